@@ -1,0 +1,92 @@
+package geo
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// maxEdge is the longest piece of an edge, in degrees, that is taken to be
+// straight once projected. At 0.001 (110 m) it strays by under a millimetre.
+const maxEdge = 0.001
+
+// maxOutline bounds an area's total edge length in degrees, and so the memory
+// that its projected outline takes.
+const maxOutline = 4000
+
+// Ring is a closed line; its last position need not repeat its first. Edges are
+// straight in latitude and longitude and take the short way round the Earth.
+type Ring []LatLon
+
+// Polygon is an outer ring followed by its holes.
+type Polygon []Ring
+
+// Area is the union of its polygons.
+type Area struct{ Polygons []Polygon }
+
+// NewArea checks polygons from any source.
+func NewArea(polygons []Polygon) (*Area, error) {
+	if len(polygons) == 0 {
+		return nil, errors.New("holds no polygon (points and lines enclose nothing)")
+	}
+	length := 0.0
+	for i, polygon := range polygons {
+		if len(polygon) == 0 {
+			return nil, fmt.Errorf("polygon %d is empty", i+1)
+		}
+		for _, ring := range polygon {
+			if n := len(ring); n < 3 || n == 3 && ring[0] == ring[2] {
+				return nil, fmt.Errorf("polygon %d has a ring of fewer than three corners", i+1)
+			}
+			for j, p := range ring {
+				if err := p.Check(); err != nil {
+					return nil, fmt.Errorf("polygon %d: %w", i+1, err)
+				}
+				length += math.Hypot(ring.edge(j))
+			}
+		}
+	}
+	if length > maxOutline {
+		return nil, fmt.Errorf("its edges total %.0f degrees; the limit is %d", length, maxOutline)
+	}
+	return &Area{Polygons: polygons}, nil
+}
+
+// Bounds returns the corners of the box around the area in p's system.
+func (a *Area) Bounds(p Projection) (lo, hi XY) {
+	var points []XY
+	for _, polygon := range a.Polygons {
+		points = append(points, polygon[0].project(p.Forward)...)
+	}
+	return Bounds(points)
+}
+
+// Bounds returns the corners of the box around points.
+func Bounds(points []XY) (lo, hi XY) {
+	lo, hi = XY{X: math.Inf(1), Y: math.Inf(1)}, XY{X: math.Inf(-1), Y: math.Inf(-1)}
+	for _, p := range points {
+		lo = XY{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}
+		hi = XY{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
+	}
+	return lo, hi
+}
+
+// edge is the step in degrees from corner i to the next.
+func (r Ring) edge(i int) (north, east float64) {
+	next := r[(i+1)%len(r)]
+	return next.Lat - r[i].Lat, wrap(next.Lon - r[i].Lon)
+}
+
+// project cuts long edges, which curve on a map, and projects the pieces.
+func (r Ring) project(forward func(LatLon) XY) []XY {
+	points := make([]XY, 0, len(r))
+	for i, from := range r {
+		north, east := r.edge(i)
+		pieces := max(1, math.Ceil(math.Hypot(north, east)/maxEdge))
+		for k := range int(pieces) {
+			t := float64(k) / pieces
+			points = append(points, forward(LatLon{Lat: from.Lat + t*north, Lon: from.Lon + t*east}))
+		}
+	}
+	return points
+}
