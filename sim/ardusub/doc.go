@@ -1,0 +1,15 @@
+// Package ardusub simulates a vehicle running ArduSub 4.5, as a companion
+// computer sees it: MAVLink bytes in, MAVLink bytes out. It has no clock or
+// goroutine and nothing random, so the same calls give the same bytes.
+//
+// It keeps the habits of the real firmware that can hurt a survey. A repeated
+// target stalls the vehicle. A position target in ALT_HOLD is a depth command.
+// The fence drops targets and stops nothing. Absolute altitude carries a GPS
+// error. With no position the vehicle runs away in GUIDED while reporting that
+// it is still, and refuses to SURFACE. Nothing happens when the companion dies.
+//
+// It is kinder than the sea in its motion: no current, noise, buoyancy or
+// seabed, legs exactly straight in the UTM zone of the start, and no coasting
+// when a leg is abandoned. It has no missions, parameters, terrain frames or
+// failsafes, and in a pilot's mode it stays where it is.
+package ardusub
