@@ -1,0 +1,9 @@
+//go:build !purego
+
+package vec
+
+// Every arm64 processor that Go runs on has NEON.
+const (
+	fastName = "neon"
+	fast     = true
+)
