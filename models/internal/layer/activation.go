@@ -1,0 +1,79 @@
+package layer
+
+import (
+	"math"
+
+	"reefnode/internal/vec"
+)
+
+// Relu does dst = max(x, 0); dst may be x.
+func Relu(dst, x []float32) {
+	dst = dst[:len(x)]
+	for i, v := range x {
+		// Choosing between integers needs no branch, which would be
+		// mispredicted half of the time.
+		bits := math.Float32bits(v)
+		if v < 0 {
+			bits = 0
+		}
+		dst[i] = math.Float32frombits(bits)
+	}
+}
+
+// LeakyRelu scales the negative elements by alpha; dst may be x.
+func LeakyRelu(dst, x []float32, alpha float32) {
+	for i, v := range x {
+		if v < 0 {
+			v *= alpha
+		}
+		dst[i] = v
+	}
+}
+
+// Sigmoid does dst = 1/(1 + e⁻ˣ); dst may be x.
+func Sigmoid(dst, x []float32) {
+	vec.Affine(dst, x, -1, 0)
+	vec.Exp(dst, dst)
+	for i, e := range dst {
+		dst[i] = 1 / (1 + e)
+	}
+}
+
+// Tanh does dst = 1 − 2/(1 + e²ˣ), or its series near 0, where that difference
+// cancels. dst may not be x.
+func Tanh(dst, x []float32) {
+	vec.Affine(dst, x, 2, 0)
+	vec.Exp(dst, dst)
+	for i, v := range x {
+		if s := v * v; s < 1./16 {
+			dst[i] = v + v*s*(-1./3+s*(2./15+s*(-17./315+s*(62./2835))))
+		} else {
+			dst[i] = 1 - 2/(1+dst[i])
+		}
+	}
+}
+
+// Softmax does dst = eˣ/Σeˣ on each row of the given width, after taking off
+// the row's maximum so that nothing overflows; dst may be x.
+func Softmax(dst, x []float32, width int) {
+	for i := 0; i < len(x); i += width {
+		top := x[i]
+		for _, v := range x[i : i+width] {
+			top = max(top, v)
+		}
+		for j, v := range x[i : i+width] {
+			dst[i+j] = v - top
+		}
+	}
+	vec.Exp(dst, dst)
+	for i := 0; i < len(dst); i += width {
+		row := dst[i : i+width]
+		var sum float32
+		for _, e := range row {
+			sum += e
+		}
+		for j := range row {
+			row[j] /= sum
+		}
+	}
+}

@@ -1,0 +1,7 @@
+// Package layer holds the arithmetic of network layers, so that a network is
+// trained with the very code that will run it.
+//
+// Matrices are row-major, with a row for each member of a batch. Results go
+// into the caller's storage, nothing allocates, and a NaN is passed on. The
+// caller sees to it that the sizes agree.
+package layer

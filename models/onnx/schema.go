@@ -1,0 +1,83 @@
+package onnx
+
+import "fmt"
+
+// The field numbers of onnx.proto, each named for its message and its field.
+const (
+	modelIRVersion       = 1
+	modelProducerName    = 2
+	modelProducerVersion = 3
+	modelGraph           = 7
+	modelOpsetImport     = 8
+	modelMetadata        = 14
+
+	opsetDomain  = 1
+	opsetVersion = 2
+
+	entryKey   = 1
+	entryValue = 2
+
+	graphNode        = 1
+	graphName        = 2
+	graphInitializer = 5
+	graphInput       = 11
+	graphOutput      = 12
+
+	nodeInput     = 1
+	nodeOutput    = 2
+	nodeOpType    = 4
+	nodeAttribute = 5
+	nodeDomain    = 7
+
+	attributeName   = 1
+	attributeFloat  = 2
+	attributeInt    = 3
+	attributeTensor = 5
+	attributeFloats = 7
+	attributeType   = 20
+
+	tensorDims         = 1
+	tensorDataType     = 2
+	tensorFloatData    = 4
+	tensorInt32Data    = 5
+	tensorName         = 8
+	tensorRawData      = 9
+	tensorExternalData = 13
+	tensorDataLocation = 14
+
+	valueInfoName   = 1
+	valueInfoType   = 2
+	typeTensor      = 1
+	tensorTypeElem  = 1
+	tensorTypeShape = 2
+	shapeDim        = 1
+	dimValue        = 1
+	dimParam        = 2
+)
+
+// The values of AttributeProto.type.
+const (
+	holdsFloat  = 1
+	holdsInt    = 2
+	holdsTensor = 4
+	holdsFloats = 6
+)
+
+// dataType is a TensorProto.DataType.
+type dataType int64
+
+const (
+	float32Type dataType = 1
+	boolType    dataType = 9
+)
+
+func (t dataType) String() string {
+	names := [...]string{
+		"untyped", "float32", "uint8", "int8", "uint16", "int16", "int32", "int64", "string", "bool",
+		"float16", "float64", "uint32", "uint64", "complex64", "complex128", "bfloat16",
+	}
+	if t >= 0 && int64(t) < int64(len(names)) {
+		return names[t]
+	}
+	return fmt.Sprintf("data type %d", int64(t))
+}
