@@ -1,0 +1,184 @@
+package site
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"reefnode/internal/whole"
+)
+
+// Format is the version of the site file that this build writes. It reads
+// this version and every earlier one.
+const Format = 1
+
+const (
+	manifestName = "site.json"
+	maxBlob      = 256 << 20 // bytes of a model or the manifest, unpacked
+)
+
+type manifest struct {
+	Format int `json:"reefnode_site"`
+	*Site
+}
+
+// member is one array or model in the archive.
+type member struct {
+	name  string
+	cells int // 0 for a model, whose size is free
+	data  any // *[]float32, *[]bool or *[]byte
+}
+
+// members lists what the archive holds besides the manifest.
+func (s *Site) members() []member {
+	cells := s.Grid.Cells()
+	list := []member{{"mapped.u8", cells, &s.Mapped}}
+	for i := range s.Prior {
+		list = append(list, member{fmt.Sprintf("prior/%d.f32", i+1), cells, &s.Prior[i].Values})
+	}
+	if c := s.Chart; c != nil {
+		list = append(list,
+			member{"depth.f32", cells, &s.Depth},
+			member{"chart/depth.f32", c.Grid.Cells(), &c.Depth},
+			member{"chart/inside.u8", c.Grid.Cells(), &c.Inside})
+	}
+	if s.Spectral != nil {
+		list = append(list, s.Spectral.members("models/")...)
+	}
+	return list
+}
+
+func (m *Models) members(folder string) []member {
+	return []member{
+		{folder + "encoder.onnx", 0, &m.Encoder},
+		{folder + "decoder.onnx", 0, &m.Decoder},
+		{folder + "unmixer.onnx", 0, &m.Unmixer},
+	}
+}
+
+// Encode returns the site file: a zip archive, each member under a CRC-32. One
+// site always gives the same bytes.
+func (s *Site) Encode() ([]byte, error) {
+	if err := s.validate(); err != nil {
+		return nil, err
+	}
+	text, err := json.MarshalIndent(manifest{Format, s}, "", " ")
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for _, m := range append([]member{{manifestName, 0, &text}}, s.members()...) {
+		w, err := archive.Create(m.name)
+		if err != nil {
+			return nil, err
+		}
+		switch data := m.data.(type) {
+		case *[]float32:
+			err = binary.Write(w, binary.LittleEndian, *data)
+		case *[]bool:
+			err = binary.Write(w, binary.LittleEndian, *data)
+		case *[]byte:
+			_, err = w.Write(*data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err = archive.Close()
+	return file.Bytes(), err
+}
+
+// Open reads a site file. It also returns the file's bytes, which a survey
+// embeds.
+func Open(path string) (*Site, []byte, error) {
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, whole.Blame(path, err)
+	}
+	s, err := Decode(file)
+	if err != nil {
+		return nil, nil, whole.Blame(path, err)
+	}
+	return s, file, nil
+}
+
+// Decode is the inverse of Encode.
+func Decode(file []byte) (*Site, error) {
+	if !bytes.HasPrefix(file, []byte("PK")) {
+		return nil, errNotSite
+	}
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return nil, errors.New("the site file is truncated or damaged")
+	}
+	var text []byte
+	if err := (member{manifestName, 0, &text}).read(archive); errors.Is(err, os.ErrNotExist) {
+		return nil, errNotSite
+	} else if err != nil {
+		return nil, err
+	}
+	// The version comes first: a later format may not fit today's types.
+	var version struct {
+		Format int `json:"reefnode_site"`
+	}
+	if json.Unmarshal(text, &version) != nil || version.Format < 1 {
+		return nil, errNotSite
+	}
+	if version.Format > Format {
+		return nil, fmt.Errorf("site format %d is newer than this reefnode reads (%d): upgrade reefnode", version.Format, Format)
+	}
+	s := new(Site)
+	if err := json.Unmarshal(text, s); err != nil {
+		return nil, fmt.Errorf("the site file is damaged: %w", err)
+	}
+	if err := s.validate(); err != nil {
+		return nil, fmt.Errorf("the site file is damaged: %w", err)
+	}
+	for _, m := range s.members() {
+		if err := m.read(archive); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+var errNotSite = errors.New("not a site file (make one with `reefnode prepare`)")
+
+func (m member) read(archive *zip.Reader) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("the site file is damaged at %s: %w", m.name, err)
+		}
+	}()
+	f, err := archive.Open(m.name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	switch data := m.data.(type) {
+	case *[]float32:
+		*data = make([]float32, m.cells)
+		err = binary.Read(f, binary.LittleEndian, *data)
+	case *[]bool:
+		*data = make([]bool, m.cells)
+		err = binary.Read(f, binary.LittleEndian, *data)
+	case *[]byte:
+		*data, err = io.ReadAll(io.LimitReader(f, maxBlob))
+	}
+	if err != nil {
+		return err
+	}
+	// The archive compares checksums only on reaching a member's end.
+	if extra, err := io.CopyN(io.Discard, f, 1); extra > 0 {
+		return errors.New("longer than expected")
+	} else if !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package site
+
+import (
+	"reefnode/site/geo"
+)
+
+// Limits on what a site holds.
+const (
+	MaxCells   = 16 << 20  // of the grid, and of the chart
+	MaxValues  = 256 << 20 // cells × prior bands
+	MaxClasses = 64
+)
+
+// Site describes one survey area.
+type Site struct {
+	Name      string   `json:"name"`
+	Synthetic bool     `json:"synthetic"` // generated, not observed
+	Inputs    []string `json:"inputs"`    // names of the files it was prepared from
+	Grid      geo.Grid `json:"grid"`
+	Classes   []string `json:"classes"`
+	Prior     []Band   `json:"prior"`
+
+	// Depth is each cell's mean depth in metres, or nil if none was given.
+	Depth []float32 `json:"-"`
+	// Mapped marks the cells that get an estimate: water that the prior covers.
+	Mapped []bool `json:"-"`
+
+	// Chart is nil when the site has no depth, so that nothing can be steered.
+	Chart *Chart `json:"chart,omitempty"`
+	// Spectral is nil when the site was prepared without a library.
+	Spectral *Spectral `json:"spectral,omitempty"`
+}
+
+// Band is one prior layer on the site's grid.
+type Band struct {
+	Name       string    `json:"name"`
+	Wavelength float64   `json:"wavelength_nm,omitempty"` // 0 if unknown or not optical
+	Values     []float32 `json:"-"`                       // NaN where there is no data
+}
+
+// Spectral holds the models fitted to the spectral library.
+type Spectral struct {
+	Wavelengths []float64 `json:"wavelengths_nm"`
+	// Peak is the library's greatest value, which gives the scale of a
+	// believable spectrum.
+	Peak float32 `json:"peak"`
+	// Endmembers holds a typical spectrum for each class.
+	Endmembers [][]float32 `json:"endmembers"`
+	Models
+}
+
+// Models are ONNX files that turn a spectrum into features and back, and
+// features into cover.
+type Models struct {
+	Features int `json:"features"`
+	// CoverRMSE is the unmixer's error per class on library rows it never saw.
+	CoverRMSE []float64 `json:"cover_rmse"`
+	Encoder   []byte    `json:"-"`
+	Decoder   []byte    `json:"-"`
+	Unmixer   []byte    `json:"-"`
+}
+
+// MappedCells lists the mapped cells in ascending order.
+func (s *Site) MappedCells() []int {
+	var cells []int
+	for i, mapped := range s.Mapped {
+		if mapped {
+			cells = append(cells, i)
+		}
+	}
+	return cells
+}
+
+// MappedCell returns the cell under p, and whether it is mapped.
+func (s *Site) MappedCell(p geo.XY) (int, bool) {
+	i, ok := s.Grid.Index(p)
+	return i, ok && s.Mapped[i]
+}
