@@ -20,6 +20,19 @@ func Relu(dst, x []float32) {
 	}
 }
 
+// ReluGradient carries a gradient back through a Relu whose output was y: dst
+// is grad where y > 0, else 0. dst may be y or grad.
+func ReluGradient(dst, y, grad []float32) {
+	dst, grad = dst[:len(y)], grad[:len(y)]
+	for i, v := range y {
+		var bits uint32
+		if passed := math.Float32bits(grad[i]); v > 0 {
+			bits = passed
+		}
+		dst[i] = math.Float32frombits(bits)
+	}
+}
+
 // LeakyRelu scales the negative elements by alpha; dst may be x.
 func LeakyRelu(dst, x []float32, alpha float32) {
 	for i, v := range x {
