@@ -9,7 +9,7 @@ import (
 )
 
 // The opsets in which the operators mean what this package takes them to.
-const minOpset, maxOpset = 9, 25
+const minOpset, maxOpset = 9, 26
 
 // value is what a name in the graph stands for: a constant, or rows in a buffer.
 type value struct {

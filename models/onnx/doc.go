@@ -14,5 +14,6 @@
 //
 // The operators are Add, BatchNormalization, Constant, Div, Dropout, Exp,
 // Flatten, Gemm, Identity, LeakyRelu, MatMul, Mul, Relu, Sigmoid, Softmax, Sub
-// and Tanh. ONNX has no checksum: a flipped bit in a weight goes unnoticed.
+// and Tanh, in opsets 9 to 26. ONNX has no checksum: a flipped bit in a weight
+// goes unnoticed.
 package onnx

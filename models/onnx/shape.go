@@ -77,9 +77,9 @@ func broadcast(data []float32, from, to shape) ([]float32, error) {
 	to = to[len(to)-len(from):]
 	inner := 1
 	for axis := len(from) - 1; axis >= 0; axis-- {
-		switch {
-		case from[axis] == to[axis]:
-		case from[axis] == 1:
+		switch from[axis] {
+		case to[axis]:
+		case 1:
 			stretched := make([]float32, 0, len(data)*to[axis])
 			for i := 0; i < len(data); i += inner {
 				for range to[axis] {

@@ -1,0 +1,75 @@
+package onnx
+
+import (
+	"math"
+	"testing"
+)
+
+// refusals maps part of the message to a model that must get it.
+var refusals = map[string][]byte{
+	`operators ["Cos" "Sin"]`:          build(13, pair, op("a = Sin x"), op("y = Cos a")),
+	`"com.example.Relu"`:               build(13, pair, op("y = Relu x", message{}.string(nodeDomain, "com.example"))),
+	`opset 6`:                          build(6, pair, op("y = Relu x")),
+	`attribute "broadcast"`:            build(13, pair, vector, op("y = Add x c", intAttr("broadcast", 1))),
+	`attribute "alpha"`:                build(13, pair, op("y = LeakyRelu x", intAttr("alpha", 1))),
+	`cannot take 1 inputs`:             build(13, pair, op("y = Add x")),
+	`input "q" is not`:                 build(13, pair, op("y = Add x q")),
+	`"a" is defined twice`:             build(13, pair, op("a = Relu x"), op("a = Exp x"), op("y = Relu a")),
+	`depends on 0 inputs`:              build(13, pair, vector, op("y = Identity c")),
+	`depends on 2 inputs`:              build(13, pair, message{}.bytes(graphInput, encodePort("q", float32Type, batch, 2)), op("y = Add x q")),
+	`input "x": is float64`:            build(13, message{}.bytes(graphInput, encodePort("x", 11, batch, 2)), op("y = Relu x")),
+	`not a batch of rows`:              build(13, input(batch, batch), op("y = Relu x")),
+	`must hold between`:                build(13, input(batch, 1<<20, 1<<20), op("y = Relu x")),
+	`declared with shape`:              build(13, pair, op("y = Relu x"), message{}.bytes(graphOutput, encodePort("y", float32Type, batch, 3))),
+	`tensor "c": is bool`:              build(13, pair, flag("c", 1), op("y = Add x c")),
+	`tensor "c": has 4 bytes`:          build(13, pair, weight("c", floats{1}, 2), op("y = Add x c")),
+	`tensor "c": element 0 is NaN`:     build(13, pair, weight("c", floats{float32(math.NaN())}), op("y = Add x c")),
+	`shapes [batch 3] and [2 3]`:       build(13, input(batch, 3), matrix, op("y = MatMul x w")),
+	`[batch 2] and [batch 3] differ`:   build(13, pair, matrix, op("a = MatMul x w"), op("y = Add x a")),
+	`[2 3] does not broadcast`:         build(13, input(2, 3), matrix, op("y = Add x w")),
+	`"x" must be a constant`:           build(13, pair, op("y = MatMul x x")),
+	`"c" must not be a constant`:       build(13, pair, vector, op("a = Add c c"), op("y = Add x a")),
+	`transA`:                           build(13, pair, matrix, op("y = Gemm x w", intAttr("transA", 1))),
+	`is not a matrix`:                  build(13, input(batch, 2, 2), matrix, op("y = Gemm x w")),
+	`axis 0 does not lie within a row`: build(13, pair, op("y = Softmax x", intAttr("axis", 0))),
+	`axis 1 is not the last`:           build(13, input(batch, 2, 2), op("y = Softmax x", intAttr("axis", 1))),
+	`axis 2 would split`:               build(13, input(batch, 2, 2), op("y = Flatten x", intAttr("axis", 2))),
+	`Dropout node "y": the model was`:  build(13, pair, vector, flag("on", 1), op("y = Dropout x c on")),
+	`training mode`:                    build(15, pair, vector, op("y = BatchNormalization x c c c c", intAttr("training_mode", 1))),
+	`cannot give 2 outputs`:            build(13, pair, vector, op("y = BatchNormalization x c c c c", message{}.string(nodeOutput, "mean"))),
+	`not an ONNX model`:                []byte("coral,algae,sand\n"),
+}
+
+func TestRefusals(t *testing.T) {
+	for want, model := range refusals {
+		_, err := Load(model)
+		wantError(t, err, want)
+	}
+}
+
+func TestEveryTruncationIsRefused(t *testing.T) {
+	data := EncodeDense("net", randomLayers(3, 4, 2), map[string]string{"classes": "coral,sand"})
+	for n := range data {
+		_, err := Load(data[:n])
+		wantError(t, err, "truncated")
+	}
+}
+
+// FuzzLoad holds Load to its promise: a one-line error, or a model that runs.
+func FuzzLoad(f *testing.F) {
+	for _, c := range operatorCases {
+		f.Add(c.model)
+	}
+	for _, model := range refusals {
+		f.Add(model)
+	}
+	f.Add(externalModel("location", "weights", "offset", "4"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, err := Load(data)
+		if err != nil {
+			wantError(t, err, "")
+			return
+		}
+		run(t, m, make(floats, 2*m.Inputs()))
+	})
+}
