@@ -29,6 +29,10 @@ type Spectral struct {
 // directions. A library that is small, or shows hardly any mixtures, is filled
 // out with linear mixtures of its rows.
 func FitSpectral(spectra, cover [][]float32, features int, seed uint64) (*Spectral, error) {
+	return fitSpectral(spectra, cover, features, maxChecks, seed)
+}
+
+func fitSpectral(spectra, cover [][]float32, features, checks int, seed uint64) (*Spectral, error) {
 	if features < 1 {
 		return nil, fmt.Errorf("cannot fit %d features", features)
 	}
@@ -47,7 +51,7 @@ func FitSpectral(spectra, cover [][]float32, features int, seed uint64) (*Spectr
 	encoder := p.encoder()
 	rng := rand.New(rand.NewPCG(seed, 0))
 	training, heldOut := split(lib.encode(encoder), rng)
-	unmixer, rmse := fitUnmixer(training, heldOut, rng)
+	unmixer, rmse := fitUnmixer(training, heldOut, checks, rng)
 	return &Spectral{
 		Encoder:    onnx.EncodeDense("encoder", []onnx.Layer{encoder}, nil),
 		Decoder:    onnx.EncodeDense("decoder", []onnx.Layer{p.decoder()}, nil),

@@ -7,11 +7,11 @@ import (
 	"reefnode/internal/vec"
 )
 
-var (
+const (
 	hiddenWidth  = 48
 	batchRows    = 60
-	learningRate = 5e-3
-	weightDecay  = 0.02
+	learningRate = 1e-2
+	weightDecay  = 0.05
 	// What is scored and kept is a running mean of the weights over about this
 	// many steps, which takes out the jitter that a constant rate leaves.
 	averagedSteps = 100
@@ -22,8 +22,8 @@ var (
 )
 
 // fitUnmixer returns the network that did best on heldOut, and its error there
-// for each class. It reorders training.
-func fitUnmixer(training, heldOut []example, rng *rand.Rand) (*mlp, []float64) {
+// for each class, after at most the given number of checks. It reorders training.
+func fitUnmixer(training, heldOut []example, checks int, rng *rand.Rand) (*mlp, []float64) {
 	classes := len(training[0].cover)
 	widths := []int{len(training[0].features), hiddenWidth, hiddenWidth, classes}
 	net, grad, mean, best := newMLP(widths), newMLP(widths), newMLP(widths), newMLP(widths)
@@ -34,7 +34,7 @@ func fitUnmixer(training, heldOut []example, rng *rand.Rand) (*mlp, []float64) {
 
 	var unseen []example
 	lowest, bestCheck := math.Inf(1), 0
-	for check := 0; check < maxChecks && check-bestCheck <= patience; check++ {
+	for check := 0; check < checks && check-bestCheck <= patience; check++ {
 		for range stepsPerCheck {
 			if len(unseen) < batchRows {
 				shuffle(training, rng)
