@@ -43,7 +43,8 @@ func (d *Driver) Goto(at geo.LatLon, depth float64) {
 }
 
 // HoldDepth sets the depth, in metres, that AltHold keeps; it needs no
-// position. Repeat it each second until the vehicle is there.
+// position. One call moves the vehicle only about 1.1 m, so repeat it each
+// second until the vehicle is there.
 func (d *Driver) HoldDepth(depth float64) {
 	if z, ok := altitude(depth); d.sub && ok {
 		d.out.Encode(&common.MessageSetPositionTargetGlobalInt{

@@ -15,4 +15,7 @@
 //   - Position.Valid turns false about 8 s after the fix is lost. A vehicle left
 //     in GUIDED then runs away, and SURFACE is refused: AltHold with HoldDepth
 //     is the way up.
+//
+// Goto, SetMode, HoldDepth and the telemetry requests were checked against
+// ArduSub 4.5.3 in its own simulator; none has met a real vehicle.
 package autopilot

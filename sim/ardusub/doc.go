@@ -10,6 +10,8 @@
 //
 // It is kinder than the sea in its motion: no current, noise, buoyancy or
 // seabed, legs exactly straight in the UTM zone of the start, and no coasting
-// when a leg is abandoned. It has no missions, parameters, terrain frames or
-// failsafes, and in a pilot's mode it stays where it is.
+// when a leg is abandoned, where the real one carries on for about 0.8 m. Its
+// one speed serves every direction; the firmware's defaults give nearer 0.85 m/s
+// level and 1.2 m/s vertically. It has no missions, parameters, terrain frames
+// or failsafes, and in a pilot's mode it stays where it is.
 package ardusub

@@ -17,6 +17,7 @@ const (
 	runawaySpeed = 1.9 // m/s
 	surfaceSpeed = 1.3 // m/s, climbing in SURFACE
 	holdSpeed    = 1.0 // m/s, changing depth in ALT_HOLD
+	holdReach    = 1.1 // m, the most that one depth command achieves
 	surfaceDepth = 0.1 // m; SURFACE ends here
 	velocityLife = 3.0 // s for which a velocity target is obeyed
 )

@@ -55,9 +55,11 @@ func (v *Vehicle) onPositionTarget(m *common.MessageSetPositionTargetGlobalInt) 
 	}
 }
 
+// holdDepth goes only part of a long way: the depth controller pulls its target
+// back to within holdReach of the vehicle.
 func (v *Vehicle) holdDepth(depth float64) {
 	if goal := (vector{X: v.place.X, Y: v.place.Y, Z: depth}); finite(goal) {
-		v.follow(&chase{goal: goal, speed: holdSpeed})
+		v.follow(&chase{goal: toward(v.place, goal, holdReach), speed: holdSpeed})
 	}
 }
 
