@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -28,7 +30,7 @@ func (d serialDevice) connect(context.Context) (io.ReadWriteCloser, error) {
 		line.Close()
 		return nil, err
 	}
-	return serialLine{line}, nil
+	return &serialLine{Port: line}, nil
 }
 
 func (serialDevice) Close() error { return nil }
@@ -58,12 +60,24 @@ func discardBacklog(line serial.Port, baud int) error {
 	return line.SetReadTimeout(serial.NoTimeout)
 }
 
-// serialLine finishes the writes that a signal cuts short, which the library
-// leaves to its caller.
-type serialLine struct{ serial.Port }
+// serialLine does two things that the library leaves to its caller. It finishes
+// a write that a signal cut short, and refuses to write after Close, when the
+// descriptor's number may belong to another file.
+type serialLine struct {
+	serial.Port
+	closed atomic.Bool
+}
 
-func (l serialLine) Write(b []byte) (written int, err error) {
+func (l *serialLine) Close() error {
+	l.closed.Store(true)
+	return l.Port.Close()
+}
+
+func (l *serialLine) Write(b []byte) (written int, err error) {
 	for written < len(b) {
+		if l.closed.Load() {
+			return written, os.ErrClosed
+		}
 		n, err := l.Port.Write(b[written:])
 		written += n
 		if err != nil && !errors.Is(err, syscall.EINTR) {
