@@ -1,0 +1,114 @@
+package raster
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"reefnode/internal/need"
+)
+
+// number is a JSON number, or a string such as "nan".
+type number float64
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	v, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
+	*n = number(v)
+	return err
+}
+
+func TestCorpusReadsAsGDALDoes(t *testing.T) {
+	t.Parallel()
+	dir := need.Data(t, "format-corpus")
+	text, err := os.ReadFile(filepath.Join(dir, "expected.json"))
+	must(t, err)
+	var corpus map[string]struct {
+		Width, Height, Bands int
+		EPSG                 number
+		Geotransform         []float64
+		Nodata               *number
+		Sums                 []float64 `json:"band_sum_of_finite"`
+		Probes               []struct {
+			Col, Row int
+			Values   []number
+		}
+	}
+	must(t, json.Unmarshal([]byte(strings.ReplaceAll(string(text), `"epsg": null`, `"epsg": 0`)), &corpus))
+	viaGDAL := map[string]bool{"rasterio/cogeo.tif": true, "rasterio/goes.tif": true, "rasterio/RGBA.uint16.tif": true}
+	for name, want := range corpus {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if viaGDAL[name] {
+				need.Program(t, "gdalinfo")
+			}
+			f := open(t, filepath.Join(dir, name))
+			if _, used := f.pixels.(translated); used != viaGDAL[name] {
+				t.Errorf("read through GDAL: %v", used)
+			}
+			equal(t, "size, bands, EPSG, georeferenced", fmt.Sprint(f.Width, f.Height, len(f.Bands), f.EPSG, f.Georeferenced),
+				fmt.Sprint(want.Width, want.Height, want.Bands, want.EPSG, want.Geotransform != nil))
+			near(t, "transform", f.Transform[:len(want.Geotransform)], want.Geotransform, 1e-12)
+
+			// The corpus records stored numbers, which this puts back where there is no data.
+			stored := func(v float32) float64 {
+				switch {
+				case !isNaN(v):
+					return float64(v)
+				case want.Nodata != nil:
+					return float64(*want.Nodata)
+				case strings.Contains(name, "RGBA"):
+					return 10000 // under the transparent pixels
+				}
+				return math.NaN()
+			}
+			bands := pixels(t, f)
+			means, err := f.BandMeans()
+			must(t, err)
+			for band, wantSum := range want.Sums {
+				sum := 0.0
+				for _, v := range bands[band] {
+					if !math.IsNaN(stored(v)) {
+						sum += stored(v)
+					}
+				}
+				valid, count := sumValid(bands[band])
+				near(t, "sum and mean", []float64{sum, means[band]}, []float64{wantSum, valid / float64(count)}, 1e-6)
+				for _, p := range want.Probes {
+					near(t, "probe", []float64{stored(bands[band][p.Row*f.Width+p.Col])}, []float64{float64(p.Values[band])}, 1e-7)
+				}
+			}
+		})
+	}
+}
+
+func TestRealScenes(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		path             string
+		epsg             int
+		west, north, nm0 float64
+	}{
+		{"lizard-s2/band_2.hdr", 32755, 329120, 8382280, 0},
+		{"lizard-replay/spectra.tif", 32755, 332420, 8376430, 421.04},
+		{"swampy-l8-s2/Ls8sub.img", 28355, 636325, 7880850, 443},
+		{"swampy-l8-s2/S2_lampi_05-02-16_rrs.img", 32647, 421656.952, 1185680.805, 442.96},
+		{"eriboll-substrate/bathy_derived.tif", 27700, 238798.652603939, 969707.531541474, 0},
+	} {
+		f := open(t, need.Data(t, c.path))
+		near(t, c.path, []float64{float64(f.EPSG), f.Transform[0], f.Transform[3], f.Bands[0].Wavelength},
+			[]float64{float64(c.epsg), c.west, c.north, c.nm0}, 1e-14)
+	}
+}
+
+func TestNetCDFWithSeveralVariablesListsThem(t *testing.T) {
+	t.Parallel()
+	need.Program(t, "gdalinfo")
+	path := need.Data(t, "lizard-replay", "coral_layout.nc")
+	_, err := Open(path)
+	refused(t, err, path, "/derived_data/depth")
+}

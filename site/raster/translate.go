@@ -1,0 +1,135 @@
+package raster
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// openWithGDAL describes a file that the readers here cannot read.
+func (f *File) openWithGDAL(reason needsGDAL) error {
+	info, err := f.askGDAL()
+	switch {
+	case errors.Is(err, errNoGDAL):
+		return fmt.Errorf("reading %s needs GDAL: %w", reason, err)
+	case err != nil:
+		return fmt.Errorf("not a raster that can be read, or truncated (%s): %w", reason, err)
+	case len(info.Bands) == 0 && len(info.Metadata.Subdatasets) > 0:
+		return fmt.Errorf("holds several rasters; extract one with gdal_translate: %s", subdatasetNames(info))
+	}
+	if err := f.setSize(info.Size[0], info.Size[1], uint64(len(info.Bands))); err != nil {
+		return err
+	}
+	f.Format = strings.Replace(info.DriverShortName, "GTiff", "GeoTIFF", 1)
+	f.Georeferenced = copy(f.Transform[:], info.GeoTransform) == len(f.Transform)
+	f.setWKT(info.CoordinateSystem.WKT)
+	for i, band := range info.Bands {
+		if strings.HasPrefix(band.Type, "C") {
+			return errComplex
+		}
+		var metadata []keyValue
+		for _, domain := range []string{"", "IMAGERY"} {
+			items, _ := band.Metadata[domain].(map[string]any)
+			for key, value := range items {
+				metadata = append(metadata, keyValue{key, fmt.Sprint(value)})
+			}
+		}
+		f.Bands[i] = Band{Name: band.Description, Unit: band.Unit}
+		f.Bands[i].setWavelength(metadata)
+	}
+	f.pixels = translated{f}
+	if err := f.checkClassicNetCDF(info); err != nil {
+		return err
+	}
+	// Most formats reveal that they are truncated when their last pixel is read.
+	last := image.Rect(f.Width-1, f.Height-1, f.Width, f.Height)
+	return f.pixels.read(newWindow(last, len(f.Bands), new([]float32)))
+}
+
+func subdatasetNames(info *gdalInfo) string {
+	var names []string
+	for _, key := range slices.Sorted(maps.Keys(info.Metadata.Subdatasets)) {
+		if name := info.Metadata.Subdatasets[key]; strings.HasSuffix(key, "_NAME") {
+			names = append(names, name[strings.LastIndex(name, ":")+1:])
+		}
+	}
+	return fmt.Sprintf("%.300s", strings.Join(names, ", "))
+}
+
+var typeBits = regexp.MustCompile(`\d+`)
+
+// checkClassicNetCDF refuses an uncompressed netCDF file too short for its
+// pixels, which GDAL would pad with zeros.
+func (f *File) checkClassicNetCDF(info *gdalInfo) error {
+	var magic [3]byte
+	if _, err := f.data.ReadAt(magic[:], 0); err != nil || string(magic[:]) != "CDF" {
+		return err
+	}
+	bits, _ := strconv.Atoi(typeBits.FindString(info.Bands[0].Type))
+	need := uint64(f.Width*f.Height) * uint64(len(f.Bands)*max(bits/8, 1))
+	stat, err := f.data.Stat()
+	if err == nil && uint64(stat.Size()) < need {
+		return truncated(stat.Size(), need)
+	}
+	return err
+}
+
+// translated has gdal_translate write each window to a temporary raw file.
+type translated struct{ *File }
+
+func (t translated) grain() image.Point { return image.Pt(min(t.Width, 1024), 1) }
+
+func (t translated) read(w window) error {
+	input, err := t.gdalInput()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "reefnode-raster-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	// A band's mask is GDAL's verdict on its no-data value, alpha and mask files.
+	options := fmt.Sprintf("-q -of ENVI -co INTERLEAVE=BSQ -ot Float32 -unscale -srcwin %d %d %d %d", w.Min.X, w.Min.Y, w.Dx(), w.Dy())
+	args := strings.Fields(options)
+	for i := range w.bands {
+		args = append(args, "-b", strconv.Itoa(i+1), "-b", "mask,"+strconv.Itoa(i+1))
+	}
+	path := filepath.Join(dir, "window.img")
+	if _, err := runGDAL("gdal_translate", nil, slices.Concat(args, input, []string{path})...); err != nil {
+		return fmt.Errorf("truncated or damaged: %w", err)
+	}
+	data, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+
+	part := File{Width: w.Dx(), Height: w.Dy(), Bands: make([]Band, 2*len(w.bands))}
+	raw, err := part.rawBlocks(data, sampleType{floating, 4}, "bsq", 0)
+	if err != nil {
+		return err
+	}
+	raw.bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
+	pairs := newWindow(part.bounds(), len(part.Bands), new([]float32))
+	if err := raw.read(pairs); err != nil {
+		return err
+	}
+	for band, dst := range w.bands {
+		for i, v := range pairs.bands[2*band] {
+			if pairs.bands[2*band+1][i] == 0 {
+				v = nan
+			}
+			dst[i/w.Dx()*w.stride+i%w.Dx()] = v
+		}
+	}
+	return nil
+}
