@@ -1,0 +1,223 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on a table.
+const (
+	maxBytes     = 256 << 20
+	maxRows      = 2_000_000
+	maxLineBytes = 1 << 20
+	maxColumns   = 16384
+	maxValues    = 64 << 20 // rows × wavelengths or classes
+	maxTitleRows = 100
+)
+
+// sheet is a table whose header has been found.
+type sheet struct {
+	path       string
+	columns    []string // tidied names
+	headerLine int      // 0 if the caller named the columns
+	separator  rune
+	body       []byte // the text after the header
+	decimal    byte   // the mark that numbers have used so far
+}
+
+// row is one line of data, with a tidied cell for every column.
+type row struct {
+	line  int
+	cells []string
+}
+
+// wanted describes the header that a reader is looking for.
+type wanted struct {
+	columns []string // stands for the header, if set
+	matches func(columns []string) bool
+	needs   string // says what matches looks for
+}
+
+func readSheet(path string, want wanted) (*sheet, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
+	}
+	input := &io.LimitedReader{R: file, N: maxBytes + 1} // a pipe has no size
+	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	if input.N == 0 {
+		return nil, fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
+	}
+	return parseSheet(path, text, want)
+}
+
+// parseSheet finds the header and the separator together: they are the first
+// line, and the way of splitting it, that give the wanted columns.
+func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
+	s := &sheet{path: path}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, s.fault(0, "is not a text table: save it as CSV (UTF-8)")
+	}
+	if bytes.IndexByte(text, '\n') < 0 { // Excel's "Macintosh" CSV
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; len(line) > maxLineBytes || number > maxRows {
+			return nil, s.fault(number, "beyond the limit of %d lines, or of %d MB a line", maxRows, maxLineBytes>>20)
+		}
+	}
+	if want.columns != nil {
+		for _, name := range want.columns {
+			s.columns = append(s.columns, tidy(name))
+		}
+		if !want.matches(s.columns) {
+			return nil, s.fault(0, "the columns given, %s, must include %s", list(s.columns), want.needs)
+		}
+	}
+
+	number, s.body = 0, text
+	for line := range bytes.Lines(text) {
+		if number++; number > maxTitleRows {
+			break
+		}
+		// A comma comes last because it may be a decimal mark.
+		for _, s.separator = range "\t;|," {
+			cells := s.split(line)
+			switch {
+			case want.matches(cells) && !isData(cells):
+				if want.columns == nil {
+					s.columns = cells
+				}
+				s.headerLine, s.body = number, s.body[len(line):]
+				return s, s.checkWidth()
+			case want.columns != nil && len(cells) > 1 && slices.ContainsFunc(cells, isNumber):
+				s.headerLine = number - 1
+				return s, s.checkWidth()
+			}
+		}
+		s.body = s.body[len(line):]
+	}
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	switch {
+	case len(first) == 0:
+		return nil, s.fault(0, "the file is empty")
+	case want.columns != nil:
+		return nil, s.fault(0, "has no row of numbers for the columns %s; it begins %.60q", list(s.columns), first)
+	}
+	return nil, s.fault(0, "has no header with %s; it begins %.60q", want.needs, first)
+}
+
+// isData reports whether cells hold no name, as a row of a table with no header.
+func isData(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !isMissing(cell) && !isNumber(cell) })
+}
+
+func (s *sheet) checkWidth() error {
+	if len(s.columns) > maxColumns {
+		return s.fault(s.headerLine, "has %d columns; the limit is %d", len(s.columns), maxColumns)
+	}
+	return nil
+}
+
+func (s *sheet) reader(text []byte) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord = s.separator, -1, true
+	r.TrimLeadingSpace = s.separator != '\t'
+	return r
+}
+
+// split returns a line's tidied cells up to the last that is not empty.
+func (s *sheet) split(line []byte) []string {
+	cells, err := s.reader(line).Read()
+	if err != nil {
+		return nil
+	}
+	return tidyRow(cells)
+}
+
+func tidyRow(cells []string) []string {
+	used := 0
+	for i := range cells {
+		if cells[i] = tidy(cells[i]); cells[i] != "" {
+			used = i + 1
+		}
+	}
+	return cells[:used]
+}
+
+// tidy trims spaces, invisible ones included.
+func tidy(cell string) string {
+	return strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), "\u200b\ufeff"))
+}
+
+// each calls visit for every row that is not empty; visit keeps width values of it.
+func (s *sheet) each(width int, visit func(row) error) error {
+	r, rows := s.reader(s.body), 0
+	for {
+		record, err := r.Read()
+		var syntax *csv.ParseError
+		switch {
+		case errors.As(err, &syntax):
+			return s.fault(s.headerLine+syntax.StartLine, "%v", syntax.Err)
+		case err != nil && rows == 0:
+			return s.fault(0, "has a header but no rows")
+		case err != nil:
+			return nil //nolint:nilerr // text in memory can only end
+		}
+		line, _ := r.FieldPos(0)
+		line += s.headerLine
+		used := len(tidyRow(record))
+		if used == 0 {
+			continue
+		}
+		if used > len(s.columns) || len(record) < len(s.columns) {
+			return s.fault(line, "has %d cells for %d columns", max(used, min(len(record), len(s.columns))), len(s.columns))
+		}
+		if rows++; rows*width > maxValues {
+			return s.fault(line, "beyond the limit of %d values in a table", maxValues)
+		}
+		if err := visit(row{line, record}); err != nil {
+			return err
+		}
+	}
+}
+
+// name checks text that is kept as the name of a class.
+func (s *sheet) name(line int, text string) (string, error) {
+	if !utf8.ValidString(text) {
+		return "", s.fault(line, "%.40q is not UTF-8: save the file as CSV (UTF-8)", text)
+	}
+	return strings.Join(strings.Fields(text), " "), nil
+}
+
+// fault makes an error about a line, or about the whole file if line is 0.
+func (s *sheet) fault(line int, format string, args ...any) error {
+	place := s.path
+	if line > 0 {
+		place = fmt.Sprintf("%s: line %d", s.path, line)
+	}
+	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+}
+
+// list joins names for a message.
+func list(names []string) string {
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(strings.Join(names, ", ")), " "))
+}
