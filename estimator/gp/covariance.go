@@ -1,0 +1,82 @@
+package gp
+
+// Joint is the posterior covariance between two lists of points.
+type Joint struct {
+	Covariance []float32 // a row for each point of the first list
+	// The variances of the first list and of the second.
+	VarianceA, VarianceB []float32
+}
+
+// described holds, a column for each point, what its covariances are made of.
+type described struct {
+	phi, v, global matrix // global is root·φ̃
+	leaf           []*tile
+	kept           []float32 // the residual's posterior deviation over its prior one
+	variance       []float32
+}
+
+// Joint returns the covariance between each point of a and each of b.
+//
+// For two points in different leaves no one neighbourhood speaks for both, so
+// their residuals keep the prior correlation, scaled to the deviations left.
+func (p *Process) Joint(a, b []int) Joint {
+	p.weights.solve()
+	da, db := p.describe(a), p.describe(b)
+	l := p.local(0)
+	var out, explained matrix
+	l.pairs.cross(&out, p.kernel, a, b)
+	l.t.transposed(&da.phi, -1)
+	out.add(&l.t, &db.phi)
+	l.t.transposed(&da.v, 1)
+	explained.product(&l.t, &db.v)
+	for i := range a {
+		row, less := out.row(i), explained.row(i)
+		for j := range b {
+			if da.leaf[i] == db.leaf[j] {
+				row[j] -= less[j]
+			} else {
+				row[j] *= da.kept[i] * db.kept[j]
+			}
+		}
+	}
+	l.t.transposed(&da.global, 1)
+	out.add(&l.t, &db.global)
+	return Joint{out.data, da.variance, db.variance}
+}
+
+func (p *Process) describe(points []int) *described {
+	n := len(points)
+	d := &described{leaf: make([]*tile, n), kept: make([]float32, n), variance: make([]float32, n)}
+	d.phi.zero(len(p.inducing), n)
+	d.global.zero(len(p.inducing), n)
+	d.v.zero(min(p.capacity, len(p.index)), n)
+	l := p.local(0)
+	var s strip
+	for _, pa := range p.patches(&p.root, points, everySlot(n)) {
+		l.survey(&pa, points, func(slots []int32, points []int) {
+			l.evaluate(&s, points)
+			l.t.lowerProduct(&p.weights.root, &s.reduced)
+			d.phi.scatter(&l.phi, slots)
+			d.v.scatter(&l.v, slots)
+			d.global.scatter(&l.t, slots)
+			var explained [stripWidth]float32
+			l.v.addSquares(explained[:len(slots)])
+			for i, slot := range slots {
+				d.leaf[slot], d.variance[slot] = pa.leaf, s.variance[i]
+				d.kept[slot] = sqrt(s.variance[i] / (s.variance[i] + explained[i] + 1e-12))
+			}
+		})
+	}
+	d.global.addSquares(d.variance)
+	return d
+}
+
+// scatter copies the columns of a to m's columns at slots.
+func (m *matrix) scatter(a *matrix, slots []int32) {
+	for i := range a.rows {
+		row := m.row(i)
+		for j, v := range a.row(i) {
+			row[slots[j]] = v
+		}
+	}
+}
