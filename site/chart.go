@@ -13,6 +13,9 @@ import (
 // up the margin.
 const MinMargin = 1.0
 
+// ErrNoChart is the error for an attempt to steer on a site with no depth.
+var ErrNoChart = errors.New("the site has no depth, so it can be mapped but not flown: prepare it with --depth or --assume-depth")
+
 // Chart says where a vehicle may go. Its grid subdivides the site's down to
 // the depth raster's resolution, so that a rock smaller than a map cell still
 // blocks the way.
@@ -55,6 +58,22 @@ func (c *Chart) Shallowest(a, b geo.XY, margin float64) float64 {
 	return float64(least)
 }
 
+// WayBackLimit is the length, in metres, of the longest way back.
+func (c *Chart) WayBackLimit() float64 { return 30 + 2*c.Margin + c.Grid.Cell }
+
+// WayBack reports whether a vehicle that is too near a hazard, or outside the
+// boundary, may take this leg to clear water. It must be short, over water that
+// is deep enough, and not leave navigable water if it starts there.
+func (c *Chart) WayBack(from, to geo.XY) bool {
+	if from.Distance(to) > c.WayBackLimit() {
+		return false
+	}
+	if c.Check(from) == nil {
+		return c.Clear(from, to, 0)
+	}
+	return c.Shallowest(from, to, 0) >= c.MinDepth
+}
+
 // Check returns nil if p is in navigable water, and otherwise says what is
 // there, as a phrase that follows "is".
 func (c *Chart) Check(p geo.XY) error {
@@ -70,6 +89,26 @@ func (c *Chart) Check(p geo.XY) error {
 		return errors.New("outside the boundary")
 	}
 	return nil
+}
+
+// Require is Check for a named position that a user gave: its error also says
+// where the nearest water is that would do.
+func (c *Chart) Require(name string, p geo.XY) error {
+	err := c.Check(p)
+	if err == nil {
+		return nil
+	}
+	best, least := -1, math.Inf(1)
+	for i := range c.Depth {
+		if q := c.Grid.Centre(i); c.Navigable(i) && p.Distance(q) < least && c.Clear(q, q, c.Margin) {
+			best, least = i, p.Distance(q)
+		}
+	}
+	// Thousands of kilometres off, the projection no longer gives p back.
+	if !(least < 1e5) {
+		return fmt.Errorf("the %s is %w, far from any navigable water; give it as LAT,LON", name, err)
+	}
+	return fmt.Errorf("the %s %v is %w; the nearest navigable water is at %v", name, c.Grid.Unproject(p), err, c.Grid.Unproject(c.Grid.Centre(best)))
 }
 
 // sweep calls ok on each cell touched by a square of half-width margin that is

@@ -49,6 +49,7 @@ func (s *Site) members() []member {
 	}
 	if s.Spectral != nil {
 		list = append(list, s.Spectral.members("models/")...)
+		list = append(list, s.Spectral.Paper.members("models/paper/")...)
 	}
 	return list
 }
@@ -108,9 +109,17 @@ func Open(path string) (*Site, []byte, error) {
 	return s, file, nil
 }
 
+// Sniff reports whether a file begins as a site file does: with a zip header
+// that names the manifest.
+func Sniff(file io.ReaderAt) bool {
+	head := make([]byte, 30+len(manifestName))
+	_, err := file.ReadAt(head, 0)
+	return err == nil && bytes.HasPrefix(head, []byte("PK")) && bytes.HasSuffix(head, []byte(manifestName))
+}
+
 // Decode is the inverse of Encode.
 func Decode(file []byte) (*Site, error) {
-	if !bytes.HasPrefix(file, []byte("PK")) {
+	if !Sniff(bytes.NewReader(file)) {
 		return nil, errNotSite
 	}
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
@@ -118,9 +127,7 @@ func Decode(file []byte) (*Site, error) {
 		return nil, errors.New("the site file is truncated or damaged")
 	}
 	var text []byte
-	if err := (member{manifestName, 0, &text}).read(archive); errors.Is(err, os.ErrNotExist) {
-		return nil, errNotSite
-	} else if err != nil {
+	if err := (member{manifestName, 0, &text}).read(archive); err != nil {
 		return nil, err
 	}
 	// The version comes first: a later format may not fit today's types.

@@ -47,6 +47,8 @@ type Spectral struct {
 	// Endmembers holds a typical spectrum for each class.
 	Endmembers [][]float32 `json:"endmembers"`
 	Models
+	// Paper holds the baseline's models, fitted to min-max scaled spectra.
+	Paper Models `json:"paper"`
 }
 
 // Models are ONNX files that turn a spectrum into features and back, and

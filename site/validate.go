@@ -27,7 +27,8 @@ func (s *Site) validate() error {
 		}
 	}
 	if m := s.Spectral; m != nil {
-		fits := len(s.Classes) > 0 && len(m.Endmembers) == len(s.Classes) && len(m.CoverRMSE) == len(s.Classes)
+		fits := len(s.Classes) > 0 && len(m.Endmembers) == len(s.Classes) &&
+			len(m.CoverRMSE) == len(s.Classes) && len(m.Paper.CoverRMSE) == len(s.Classes)
 		for _, e := range m.Endmembers {
 			fits = fits && len(e) == len(m.Wavelengths)
 		}

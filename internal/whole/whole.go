@@ -81,6 +81,13 @@ func Folder(dir string, fill func(scratch string) error) error {
 	return nil
 }
 
+// Same reports whether two paths name one existing file.
+func Same(a, b string) bool {
+	x, errA := os.Stat(a)
+	y, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(x, y)
+}
+
 // Blame words a file system error as "path: cause", in place of whatever
 // operation and scratch name it carried.
 func Blame(path string, err error) error {

@@ -1,0 +1,151 @@
+package estimator
+
+import (
+	"maps"
+	"slices"
+
+	"reefnode/estimator/gp"
+)
+
+// channel is a Gaussian process over some of a ledger's values.
+type channel struct {
+	name   string
+	layout gp.Layout
+	prior  gp.Hyperprior
+	ledger *ledger
+	first  int // of the ledger's values; layout.Outputs of them are read
+
+	// An output is (link(value) − centre)/scale, which has variance near 1.
+	link   func(float32) float32 // nil for none
+	centre float32
+	scale  []float32
+	// wary channels discount a lone sample that its surroundings contradict.
+	wary bool
+	// calibrated channels scale each output's variance by cross-validation.
+	calibrated bool
+
+	fit     Fit
+	process *gp.Process  // nil until it is needed
+	pending map[int]bool // ledger rows that the process has not seen
+	watch   *gp.Watch
+}
+
+func (c *channel) attach() *channel {
+	c.ledger.channels = append(c.ledger.channels, c)
+	c.pending = map[int]bool{}
+	return c
+}
+
+func (c *channel) touch(row int) {
+	if c.process != nil {
+		c.pending[row] = true
+	}
+}
+
+func (c *channel) adopt(fit Fit) {
+	c.fit, c.process, c.watch = fit, nil, nil
+	clear(c.pending)
+}
+
+func (c *channel) kernel() gp.Kernel {
+	switch {
+	case c.fit.Additive != nil:
+		return c.fit.Additive
+	case c.fit.Product != nil:
+		return c.fit.Product
+	}
+	return c.prior.Median
+}
+
+// observations reads ledger rows, or all of them if rows is nil.
+func (c *channel) observations(rows []int, doubt map[int]float32) []gp.Observation {
+	if rows == nil {
+		rows = make([]int, len(c.ledger.Cells))
+		for i := range rows {
+			rows[i] = i
+		}
+	}
+	n := c.layout.Outputs
+	values := make([]float32, len(rows)*n)
+	all := make([]gp.Observation, len(rows))
+	for i, row := range rows {
+		o := c.ledger.observation(row, c.first, values[i*n:(i+1)*n])
+		for j, v := range o.Values {
+			if c.link != nil {
+				v = c.link(v)
+			}
+			o.Values[j] = (v - c.centre) / c.scale[j]
+		}
+		// Once others have joined a doubted sample, they speak for the cell.
+		if c.ledger.samples(row) < lone {
+			o.Noise += doubt[o.Point]
+		}
+		all[i] = o
+	}
+	return all
+}
+
+// posterior returns the process, conditioned on every summary.
+func (c *channel) posterior() *gp.Process {
+	if c.process == nil {
+		c.process = gp.New(c.layout, c.kernel())
+		c.process.Observe(c.observations(nil, c.fit.Doubt)...)
+	} else if len(c.pending) > 0 {
+		c.process.Observe(c.observations(slices.Collect(maps.Keys(c.pending)), c.fit.Doubt)...)
+		clear(c.pending)
+	}
+	return c.process
+}
+
+// gain is the factor from the process's variance to that of output j, in the
+// link's units.
+func (c *channel) gain(j int) float32 {
+	gain := c.scale[j] * c.scale[j]
+	if c.fit.Spread != nil {
+		gain *= c.fit.Spread[j]
+	}
+	return gain
+}
+
+// Moments are the mean and variance of several quantities at several cells:
+// all of the first cell's, then the second's, and so on.
+type Moments struct {
+	Width          int
+	Mean, Variance []float32
+}
+
+func newMoments(cells, width int) Moments {
+	return Moments{width, make([]float32, cells*width), make([]float32, cells*width)}
+}
+
+// predictor gives a channel's posterior at some cells.
+type predictor func(*channel) *gp.Prediction
+
+func at(cells []int) predictor {
+	return func(c *channel) *gp.Prediction { return c.posterior().Predict(cells) }
+}
+
+// gather predicts channels and lays their outputs side by side.
+func gather(channels []*channel, predict predictor) Moments {
+	width := 0
+	for _, c := range channels {
+		width += c.layout.Outputs
+	}
+	var all Moments
+	column := 0
+	for _, c := range channels {
+		p, n := predict(c), c.layout.Outputs
+		if column == 0 {
+			all = newMoments(len(p.Variance), width)
+		}
+		for j := range n {
+			gain := c.gain(j)
+			for i, v := range p.Variance {
+				all.Mean[i*width+column] = c.centre + c.scale[j]*p.Mean[i*n+j]
+				all.Variance[i*width+column] = gain * v
+			}
+			column++
+		}
+	}
+	return all
+}

@@ -1,0 +1,132 @@
+package estimator
+
+import (
+	"math"
+	"slices"
+
+	"reefnode/estimator/gp"
+)
+
+const (
+	inducingPoints = 36
+	neighbours     = 48
+)
+
+// buildDefault sets up the default model: an additive kernel on the prior's
+// looks, shared by the outputs of each channel.
+//
+// A spectrum is unmixed before the process sees it, not after. Cover averages
+// over a cell and over a site in a way that features do not, and the faint
+// features that tell coral from algae are too noisy to map one by one.
+func (m *Map) buildDefault() error {
+	s := m.site
+	classes := len(s.Classes)
+	in := inputs(s, looks(s, m.mapped))
+	inducing := gp.Spread(in, Thin(m.mapped, 2000), inducingPoints)
+	build := func(c channel, outputs int, freedom, noise float64) *channel {
+		c.layout = gp.Layout{Inputs: in, Outputs: outputs, Inducing: inducing, Neighbours: neighbours}
+		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: &gp.Additive{
+			Offset: 0.55, Linear: 0.6, Look: 0.6, LookLength: 1.5,
+			Place: 0.4, PlaceLength: m.patchSize(), Noise: noise,
+			Relevance: slices.Repeat([]float64{1}, in.Dims-2),
+		}}
+		c.calibrated = true
+		return c.attach()
+	}
+	even := 1 / float32(classes)
+
+	if s.Spectral != nil {
+		var err error
+		if m.codec, err = loadCodec(s, s.Spectral.Models); err != nil {
+			return err
+		}
+		d := s.Spectral.Features
+		m.spectra = newLedger(d+classes, 0.4)
+		m.encode = m.encodeAndUnmix(make([]float32, d+classes))
+		// Features count in the fit by how much of the spectrum they carry.
+		scale := m.codec.importance()
+		for j, v := range scale {
+			scale[j] = 1 / v
+		}
+		m.features = []*channel{build(channel{name: "features", ledger: m.spectra, scale: scale, wary: true}, d, 1, 0.15)}
+		cover := build(channel{
+			name: "cover", ledger: m.spectra, first: d, wary: true,
+			link: arcsine, centre: arcsine(even), scale: slices.Repeat([]float32{0.65 * root(even)}, classes),
+		}, classes, float64(classes-1), 0.15)
+		m.sources = append(m.sources, source{[]*channel{cover}, m.withUnmixerError(fromArcsine), m.codec.coverRMSE})
+	}
+
+	// A label names one class where the seabed has several, so labels are
+	// noisy, nearly independent, and right only on average: no link suits them.
+	m.labels = newLedger(classes, 0.1)
+	labels := build(channel{
+		name: "labels", ledger: m.labels, centre: even, scale: slices.Repeat([]float32{root(even * (1 - even))}, classes),
+	}, classes, float64(classes-1), 0.4)
+	m.sources = append(m.sources, source{[]*channel{labels}, fromShares, make([]float64, classes)})
+	return nil
+}
+
+// patchSize is the length over which cover is first taken to vary, in metres:
+// 150, unless the site is too small or its cells too large for that.
+func (m *Map) patchSize() float64 {
+	cell := m.site.Grid.Cell
+	return max(min(150, cell*math.Sqrt(float64(len(m.mapped)))/6), 3*cell)
+}
+
+func (m *Map) encodeAndUnmix(values []float32) func([]float32) ([]float32, float64) {
+	d := m.codec.encoder.out
+	return func(spectrum []float32) ([]float32, float64) {
+		features := m.codec.encoder.run(values[:d], spectrum)
+		trust := likenessTrust(features)
+		m.codec.unmixer.run(values[d:], features)
+		for j, v := range features {
+			features[j] = max(-2*farOut, min(v, 2*farOut))
+		}
+		return values, trust
+	}
+}
+
+func root(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+
+// arcsine spreads out shares near 0 and 1, where they vary least, so that one
+// variance suits them all.
+func arcsine(share float32) float32 {
+	return float32(math.Asin(math.Sqrt(float64(max(0, min(share, 1))))))
+}
+
+// fromArcsine gives the moments of sin²t for t ~ N(m, v):
+//
+//	mean     = (1 − cos 2m·e^(−2v)) / 2
+//	variance = (1 − e^(−4v))·(1 − cos 4m·e^(−4v)) / 8
+func fromArcsine(x Moments) Moments {
+	out := newMoments(len(x.Mean)/x.Width, x.Width)
+	for i, m := range x.Mean {
+		cos := math.Cos(2 * max(0, min(float64(m), math.Pi/2)))
+		decay := math.Exp(-2 * float64(x.Variance[i]))
+		out.Mean[i] = float32((1 - cos*decay) / 2)
+		out.Variance[i] = float32((1 - decay*decay) * (1 - (2*cos*cos-1)*decay*decay) / 8)
+	}
+	return out
+}
+
+// fromShares keeps shares, and their variances, within what a share can be.
+func fromShares(x Moments) Moments {
+	out := newMoments(len(x.Mean)/x.Width, x.Width)
+	for i, m := range x.Mean {
+		out.Mean[i] = max(1e-4, min(m, 1))
+		out.Variance[i] = max(1e-6, min(x.Variance[i], 0.25))
+	}
+	return out
+}
+
+// withUnmixerError adds what the unmixer gets wrong even where the spectrum is known.
+func (m *Map) withUnmixerError(decode func(Moments) Moments) func(Moments) Moments {
+	return func(x Moments) Moments {
+		out := decode(x)
+		for i := range out.Variance {
+			rmse := m.codec.coverRMSE[i%out.Width]
+			out.Variance[i] += float32(rmse*rmse) + 1e-6
+		}
+		return out
+	}
+}

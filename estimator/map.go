@@ -1,0 +1,146 @@
+package estimator
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// Models are the names that [New] takes.
+var Models = []string{"default", "paper"}
+
+// Map is the estimate for one site.
+type Map struct {
+	site   *site.Site
+	mapped []int
+	probes []int // the cells that Uncertainty watches
+
+	codec codec
+	// encode turns a spectrum into the values that its cell's summary holds.
+	encode func(spectrum []float32) (values []float32, trust float64)
+	// prepare puts a spectrum on the scale that the model predicts; may be nil.
+	prepare func(spectrum []float32)
+
+	spectra, labels *ledger
+	features        []*channel // none without a library
+	sources         []source
+	tunedAt         int // cells with spectra at the last refit
+}
+
+// source is a way to cover: some channels, and how their outputs decode.
+type source struct {
+	channels []*channel
+	decode   func(Moments) Moments
+	// bias is the error per class that all its samples share.
+	bias []float64
+}
+
+// New returns a site's map before any sample.
+func New(s *site.Site, model string) (*Map, error) {
+	m := &Map{site: s, mapped: s.MappedCells()}
+	if len(m.mapped) == 0 {
+		return nil, errors.New("the site has no mapped cells")
+	}
+	if len(s.Classes) < 2 {
+		return nil, errors.New("the site has no classes: prepare it with --library or --classes")
+	}
+	m.probes = Thin(m.mapped, 1000)
+	switch model {
+	case "default":
+		return m, m.buildDefault()
+	case "paper":
+		return m, m.buildPaper()
+	}
+	return nil, fmt.Errorf("unknown model %q: choose from %v", model, Models)
+}
+
+// Site returns the site that is being mapped.
+func (m *Map) Site() *site.Site { return m.site }
+
+// Cells lists the mapped cells. The caller must not change it.
+func (m *Map) Cells() []int { return m.mapped }
+
+// AddSpectrum adds a sample whose position is good to positionSD metres. If it
+// returns a [Rejection], the map is untouched.
+func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) error {
+	cell, err := Admit(m.site, at, spectrum)
+	if err != nil {
+		return err
+	}
+	values, trust := m.encode(spectrum)
+	m.spectra.add(cell, trust*placeTrust(positionSD, m.site.Grid.Cell), values)
+	return nil
+}
+
+// AddCover adds a sample of class shares, as seen by eye or in a photo.
+func (m *Map) AddCover(at geo.XY, positionSD float64, shares []float32) error {
+	cell, mapped := m.site.MappedCell(at)
+	switch {
+	case m.labels == nil:
+		return errors.New("the paper's model takes only spectra")
+	case len(shares) != len(m.site.Classes):
+		return WrongLength
+	case slices.ContainsFunc(shares, func(v float32) bool { return !(v >= 0 && v <= 1) }):
+		return NotFinite
+	case !mapped:
+		return Unmapped
+	}
+	m.labels.add(cell, placeTrust(positionSD, m.site.Grid.Cell), shares)
+	return nil
+}
+
+// Summaries returns the spectral summaries, which the caller must not keep
+// past the next sample.
+func (m *Map) Summaries() Summaries {
+	if m.spectra == nil {
+		return Summaries{}
+	}
+	return m.spectra.Summaries
+}
+
+// Merge adds summaries that were made with the same site and model.
+func (m *Map) Merge(s Summaries) error {
+	if len(s.Cells) == 0 {
+		return nil
+	}
+	if m.spectra == nil || len(s.Sums) != len(s.Cells)*(m.spectra.width+2) ||
+		slices.ContainsFunc(s.Cells, func(c int32) bool { return c < 0 || int(c) >= len(m.site.Mapped) }) {
+		return errors.New("the summaries are not of this site and model")
+	}
+	sums := s.Sums
+	for _, cell := range s.Cells {
+		row := m.spectra.open(int(cell))
+		for j := range row {
+			row[j] += sums[j]
+		}
+		sums = sums[len(row):]
+	}
+	return nil
+}
+
+func (m *Map) channels() []*channel {
+	var all []*channel
+	for _, l := range []*ledger{m.spectra, m.labels} {
+		if l != nil {
+			all = append(all, l.channels...)
+		}
+	}
+	return all
+}
+
+// informed returns the sources that have samples, or the first if none has.
+func (m *Map) informed() []source {
+	var informed []source
+	for _, s := range m.sources {
+		if len(s.channels[0].ledger.Cells) > 0 {
+			informed = append(informed, s)
+		}
+	}
+	if informed == nil {
+		return m.sources[:1]
+	}
+	return informed
+}

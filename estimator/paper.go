@@ -1,0 +1,100 @@
+package estimator
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"reefnode/estimator/gp"
+	"reefnode/internal/vec"
+	"reefnode/site"
+)
+
+// PaperFeatures is how many features the paper's model maps.
+const PaperFeatures = 3
+
+// buildPaper sets up the model of Candela et al. (2021): spectra from both
+// the satellite and the vehicle are min-max scaled, each feature has a
+// zero-mean process of its own under the product kernel, and cover is unmixed
+// from the predicted features. It is exact up to 1,024 sampled cells.
+func (m *Map) buildPaper() error {
+	s := m.site
+	if s.Spectral == nil {
+		return errors.New("the paper's model needs a site prepared with --library")
+	}
+	var err error
+	if m.codec, err = loadCodec(s, s.Spectral.Paper); err != nil {
+		return err
+	}
+	d := s.Spectral.Paper.Features
+	m.spectra = newLedger(d, 0.4)
+	m.prepare = MinMax
+	var scaled, features []float32
+	m.encode = func(spectrum []float32) ([]float32, float64) {
+		scaled = append(scaled[:0], spectrum...)
+		MinMax(scaled)
+		features = m.codec.encoder.run(features, scaled)
+		return features, 1
+	}
+
+	layers := minMaxBands(s, m.mapped)
+	spread := 1e-6
+	for _, layer := range layers {
+		spread += stat.PopVariance(known(layer, Thin(m.mapped, statCells)), nil)
+	}
+	layout := gp.Layout{Inputs: inputs(s, layers), Outputs: 1, Neighbours: 1024}
+	// So wide a prior is maximum likelihood in all but name: it only keeps a
+	// fit to a handful of samples finite.
+	prior := gp.Hyperprior{Width: 1.5, Freedom: 1, Steps: 30, Median: &gp.Product{
+		Signal: 1, PlaceLength: 3 * m.patchSize(), LookLength: 1.5 * math.Sqrt(spread), Noise: 0.3,
+	}}
+	for j := range d {
+		c := &channel{name: fmt.Sprintf("paper-%d", j+1), layout: layout, prior: prior, ledger: m.spectra, first: j, scale: []float32{1}}
+		m.features = append(m.features, c.attach())
+	}
+	m.sources = []source{{m.features, m.withUnmixerError(m.codec.unmixer.carry), m.codec.coverRMSE}}
+	return nil
+}
+
+// Pretrain starts the hyperparameters from a tuning that was fitted to other
+// samples of the site. Later refits only fine-tune it, as in the paper.
+func (m *Map) Pretrain(t Tuning) {
+	for _, c := range m.channels() {
+		if fit := t.Channels[c.name]; fit.Product != nil {
+			c.prior.Median, c.prior.Width = fit.Product, 0.15
+			c.adopt(Fit{})
+		}
+	}
+}
+
+// MinMax scales a spectrum to run from 0 to 1, which leaves its shape and drops
+// its brightness. A flat one becomes zeros.
+func MinMax(spectrum []float32) {
+	lo, hi := slices.Min(spectrum), slices.Max(spectrum)
+	if !(hi-lo > 1e-30) {
+		clear(spectrum)
+		return
+	}
+	vec.Affine(spectrum, spectrum, 1/(hi-lo), -lo/(hi-lo))
+}
+
+func minMaxBands(s *site.Site, mapped []int) [][]float32 {
+	layers := make([][]float32, len(s.Prior))
+	for b := range layers {
+		layers[b] = make([]float32, s.Grid.Cells())
+	}
+	spectrum := make([]float32, len(layers))
+	for _, cell := range mapped {
+		for b, band := range s.Prior {
+			spectrum[b] = band.Values[cell]
+		}
+		MinMax(spectrum)
+		for b, v := range spectrum {
+			layers[b][cell] = v
+		}
+	}
+	return layers
+}

@@ -1,0 +1,101 @@
+package estimator
+
+import (
+	"math"
+
+	"reefnode/estimator/gp"
+)
+
+// Cover returns each class's share at cells, summing to 1 in each, and the
+// variance of the true share about it.
+func (m *Map) Cover(cells []int) Moments { return m.cover(at(cells)) }
+
+func (m *Map) cover(predict predictor) Moments {
+	var each []Moments
+	for _, s := range m.informed() {
+		each = append(each, s.decode(gather(s.channels, predict)))
+	}
+	return fuse(each)
+}
+
+// fuse weighs estimates of cover by their precision, and makes the shares sum to 1.
+func fuse(each []Moments) Moments {
+	out := each[0]
+	for _, other := range each[1:] {
+		for i, v := range out.Variance {
+			gain := v / (v + other.Variance[i])
+			out.Mean[i] += gain * (other.Mean[i] - out.Mean[i])
+			out.Variance[i] *= 1 - gain
+		}
+	}
+	for first := 0; first < len(out.Mean); first += out.Width {
+		shares := out.Mean[first : first+out.Width]
+		var sum float32
+		for _, share := range shares {
+			sum += share + 1e-9
+		}
+		for j, share := range shares {
+			shares[j] = (share + 1e-9) / sum
+		}
+	}
+	return out
+}
+
+// HasSpectra reports whether the map can predict features and spectra.
+func (m *Map) HasSpectra() bool { return m.informed()[0].channels[0].ledger == m.spectra }
+
+// Features returns what the map is built on at cells: the spectral features,
+// or without spectra the labels' class shares.
+func (m *Map) Features(cells []int) Moments {
+	if m.HasSpectra() {
+		return gather(m.features, at(cells))
+	}
+	return gather(m.informed()[0].channels, at(cells))
+}
+
+// Spectra decodes features into spectra, with each band's variance. It needs
+// [Map.HasSpectra].
+func (m *Map) Spectra(features Moments) Moments { return m.codec.decoder.carry(features) }
+
+// MeanSpectra is [Map.Spectra] without the variances, which are most of its cost.
+func (m *Map) MeanSpectra(features []float32) []float32 { return m.codec.decoder.run(nil, features) }
+
+// Comparable rescales a measured spectrum in place, if the model's predictions
+// are not plain reflectance.
+func (m *Map) Comparable(spectrum []float32) {
+	if m.prepare != nil {
+		m.prepare(spectrum)
+	}
+}
+
+// Uncertainty returns the root mean variance of cover, over a thousand cells
+// spread across the site. It is cheap enough to follow every sample.
+func (m *Map) Uncertainty() float64 {
+	cover := m.cover(func(c *channel) *gp.Prediction {
+		if p := c.posterior(); c.watch == nil {
+			c.watch = p.Watch(m.probes)
+		}
+		return c.watch.Predict()
+	})
+	sum := 0.0
+	for _, v := range cover.Variance {
+		sum += float64(v)
+	}
+	return math.Sqrt(sum / float64(len(cover.Variance)))
+}
+
+// Joint is what a planner knows of one Gaussian process behind the map.
+type Joint struct {
+	gp.Joint
+	Noise float32 // variance of one more sample
+}
+
+// Joint says how sampling each candidate cell would bear on each target cell,
+// for each process that cover is decoded from.
+func (m *Map) Joint(candidates, targets []int) []Joint {
+	var all []Joint
+	for _, c := range m.informed()[0].channels {
+		all = append(all, Joint{c.posterior().Joint(candidates, targets), gp.NoiseVariance(c.kernel(), 1)})
+	}
+	return all
+}

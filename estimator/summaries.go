@@ -1,0 +1,73 @@
+package estimator
+
+import (
+	"reefnode/estimator/gp"
+)
+
+// Summaries merges the samples of each cell into sums. Sums do not depend on
+// order, and take the same room however long a vehicle hovers.
+type Summaries struct {
+	Cells []int32
+	// Sums has a row for each cell: Σw, Σw², then Σw·value for each value,
+	// where w is the trust placed in a sample.
+	Sums []float64
+}
+
+// ledger is Summaries in use.
+type ledger struct {
+	Summaries
+	width int // values in a sample
+	// shared is the part of a sample's error that the others in its cell
+	// have too, and that so never averages out.
+	shared   float64
+	rowOf    map[int32]int32
+	channels []*channel
+}
+
+func newLedger(width int, shared float64) *ledger {
+	return &ledger{width: width, shared: shared, rowOf: map[int32]int32{}}
+}
+
+func (l *ledger) row(i int) []float64 { return l.Sums[i*(l.width+2) : (i+1)*(l.width+2)] }
+
+// open returns a cell's row, to be added to.
+func (l *ledger) open(cell int) []float64 {
+	i, ok := l.rowOf[int32(cell)]
+	if !ok {
+		i = int32(len(l.Cells))
+		l.rowOf[int32(cell)] = i
+		l.Cells = append(l.Cells, int32(cell))
+		l.Sums = append(l.Sums, make([]float64, l.width+2)...)
+	}
+	for _, c := range l.channels {
+		c.touch(int(i))
+	}
+	return l.row(int(i))
+}
+
+func (l *ledger) add(cell int, trust float64, values []float32) {
+	row := l.open(cell)
+	row[0] += trust
+	row[1] += trust * trust
+	for j, v := range values {
+		row[2+j] += trust * float64(v)
+	}
+}
+
+// observation turns row i into the mean of count values from first on. With
+// n = (Σw)²/Σw² effective samples, of typical trust t = Σw²/Σw, its noise is
+//
+//	(shared + (1 − shared)/n) / t
+func (l *ledger) observation(i, first int, values []float32) gp.Observation {
+	row := l.row(i)
+	for j := range values {
+		values[j] = float32(row[2+first+j] / row[0])
+	}
+	noise := (l.shared + (1-l.shared)/l.samples(i)) * row[0] / row[1]
+	return gp.Observation{Point: int(l.Cells[i]), Values: values, Noise: float32(noise)}
+}
+
+func (l *ledger) samples(i int) float64 {
+	row := l.row(i)
+	return row[0] * row[0] / row[1]
+}

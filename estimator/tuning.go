@@ -1,0 +1,134 @@
+package estimator
+
+import (
+	"slices"
+
+	"reefnode/estimator/gp"
+)
+
+// Tuning is the outcome of a refit, by channel.
+type Tuning struct {
+	Cells    int            `json:"cells"` // how many had been sampled
+	Channels map[string]Fit `json:"channels"`
+}
+
+// Fit is one channel's hyperparameters.
+type Fit struct {
+	// One of the kernels is set.
+	Additive *gp.Additive `json:"additive,omitempty"`
+	Product  *gp.Product  `json:"product,omitempty"`
+	// Spread multiplies each output's variance.
+	Spread []float32 `json:"spread,omitempty"`
+	// Doubt is extra relative noise, for cells that look like wild samples.
+	Doubt map[int]float32 `json:"doubt,omitempty"`
+}
+
+// Refit fits the hyperparameters to the summaries, and adopts them. The result
+// depends on nothing else, earlier refits included.
+func (m *Map) Refit() Tuning {
+	m.tunedAt = len(m.Summaries().Cells)
+	t := Tuning{m.tunedAt, map[string]Fit{}}
+	for _, c := range m.channels() {
+		if len(c.ledger.Cells) > 0 {
+			c.refit()
+			t.Channels[c.name] = c.fit
+		}
+	}
+	return t
+}
+
+// RefitDue reports whether half as many cells again have spectra as at the
+// last refit. Refits so spaced cost a bounded amount per sample.
+func (m *Map) RefitDue() bool {
+	return len(m.Summaries().Cells) >= max(5, m.tunedAt*3/2)
+}
+
+// Adopt puts a recorded tuning in force. A channel whose recorded fit was made
+// for other inputs, by another release, is fitted afresh.
+func (m *Map) Adopt(t Tuning) {
+	m.tunedAt = t.Cells
+	for _, c := range m.channels() {
+		fit, ok := t.Channels[c.name]
+		switch {
+		case !ok:
+		case fit.Additive != nil && len(fit.Additive.Relevance) != c.layout.Inputs.Dims-2,
+			fit.Spread != nil && len(fit.Spread) != c.layout.Outputs:
+			c.refit()
+		default:
+			c.adopt(fit)
+		}
+	}
+}
+
+func (c *channel) refit() {
+	var fit Fit
+	if c.wary {
+		fit.Doubt = c.doubts()
+	}
+	switch k := gp.Fit(c.layout.Inputs, c.prior, c.observations(nil, fit.Doubt)).(type) {
+	case *gp.Additive:
+		fit.Additive = k
+	case *gp.Product:
+		fit.Product = k
+	}
+	c.adopt(fit)
+	if c.calibrated {
+		c.fit.Spread = c.spreads()
+	}
+}
+
+// A cell with fewer effective samples than this may be one wild reading.
+const lone = 2.5
+
+// doubts finds lone samples that miss their leave-one-out prediction by far
+// more than the median one does, and gives each the noise that would explain
+// its miss. It judges under the prior's kernel, which no wild sample has bent.
+func (c *channel) doubts() map[int]float32 {
+	const (
+		fewest = 12 // cells, below which there is no telling which are odd
+		limit  = 8  // times the median squared miss
+	)
+	if len(c.ledger.Cells) < fewest {
+		return nil
+	}
+	c.adopt(Fit{})
+	type miss struct {
+		cell             int
+		square, variance float32
+	}
+	var misses []miss
+	var ratios []float32
+	c.posterior().Surprise(func(cell int, residuals []float32, variance float32) {
+		var square float32
+		for _, r := range residuals {
+			square += r * r / float32(len(residuals))
+		}
+		misses, ratios = append(misses, miss{cell, square, variance}), append(ratios, square/variance)
+	})
+	slices.Sort(ratios)
+	allowed := limit * ratios[len(ratios)/2]
+	doubt := map[int]float32{}
+	for _, m := range misses {
+		if excess := m.square - allowed*m.variance; excess > 0 && c.ledger.samples(int(c.ledger.rowOf[int32(m.cell)])) < lone {
+			doubt[m.cell] = excess / gp.NoiseVariance(c.prior.Median, 1)
+		}
+	}
+	return doubt
+}
+
+// spreads returns, for each output, the mean squared leave-one-out miss as a
+// share of what the process expected, drawn toward 1 while cells are few.
+func (c *channel) spreads() []float32 {
+	const priorCells = 8
+	sums := slices.Repeat([]float64{priorCells}, c.layout.Outputs)
+	c.posterior().Surprise(func(_ int, residuals []float32, variance float32) {
+		for j, r := range residuals {
+			sums[j] += float64(r * r / variance)
+		}
+	})
+	spread := make([]float32, len(sums))
+	for j, sum := range sums {
+		spread[j] = float32(sum / float64(priorCells+len(c.ledger.Cells)))
+	}
+	return spread
+}
