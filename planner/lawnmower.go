@@ -1,0 +1,149 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"reefnode/site/geo"
+)
+
+// lawnmower flies evenly spaced east-west lines over all the mapped water that
+// it can reach: as many lines as the budget covers, with the transits to and
+// from them. It ignores the map.
+type lawnmower struct {
+	pattern []stop
+	// complete means that the budget was not what limited the pattern.
+	complete bool
+}
+
+func newLawnmower(p *Planner, start int) *lawnmower {
+	p.around.start(start, 0)
+	p.around.grow(func(float32) bool { return true })
+	var rows [][]stop
+	for _, s := range p.stops(p.around.settled) {
+		if n := len(rows); n == 0 || rows[n-1][0].station/p.site.Grid.Width != s.station/p.site.Grid.Width {
+			rows = append(rows, nil)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], s)
+	}
+	if len(rows) == 0 {
+		return &lawnmower{complete: true}
+	}
+	o := p.options
+	most := len(rows)
+	if o.Stops > 0 {
+		// As far between lines as between stops.
+		most = min(most, int(math.Round(math.Sqrt(float64(o.Stops)))))
+	}
+	// lay returns the shortest of the four ways to fly some lines.
+	lay := func(lines int) (best []stop, least float64) {
+		least = math.Inf(1)
+		for corner := range 4 {
+			pattern := sweep(rows, lines, corner, o.Stops)
+			if length := p.tour(pattern); length < least {
+				best, least = pattern, length
+			}
+		}
+		return best, least
+	}
+	// One line is flown, as far as it can be, even if it does not fit.
+	fits, over := 1, most+1
+	for lines := min(2, most); over-fits > 1; lines = min(2*fits, (fits+over)/2) {
+		if math.IsInf(o.Budget, 1) {
+			fits = most
+		} else if _, length := lay(lines); length <= o.Budget-p.reserve() {
+			fits = lines
+		} else {
+			over = lines
+		}
+	}
+	pattern, _ := lay(fits)
+	return &lawnmower{pattern, fits == most}
+}
+
+// sweep lays out lines from one of the four corners. It returns the ends of
+// each unbroken stretch, or else that many stops evenly spaced along them all.
+func sweep(rows [][]stop, lines, corner, stops int) []stop {
+	var along []stop
+	for line := range lines {
+		row := (2*line + 1) * len(rows) / (2 * lines)
+		if corner&1 != 0 {
+			row = len(rows) - 1 - row
+		}
+		first := len(along)
+		along = append(along, rows[row]...)
+		if (line+corner/2)%2 != 0 {
+			slices.Reverse(along[first:])
+		}
+	}
+	var picked []stop
+	if stops > 0 {
+		stops = min(stops, len(along))
+		for i := range stops {
+			picked = append(picked, along[(2*i+1)*len(along)/(2*stops)])
+		}
+		return picked
+	}
+	beside := func(i, j int) bool {
+		return j >= 0 && j < len(along) && (along[i].station-along[j].station == 1 || along[j].station-along[i].station == 1)
+	}
+	for i, s := range along {
+		if !beside(i, i-1) || !beside(i, i+1) {
+			picked = append(picked, s)
+		}
+	}
+	return picked
+}
+
+// tour returns the distance from the start through a pattern and home.
+func (p *Planner) tour(pattern []stop) float64 {
+	at := p.options.Start
+	entry, _ := p.router.entry(at)
+	total := 0.0
+	for _, s := range pattern {
+		total += Length(at, p.search(Request{From: at}, entry).route(s.berth))
+		at, entry = p.site.Chart.Grid.Centre(s.berth), s.berth
+	}
+	if p.home != nil {
+		p.home.to(entry)
+		total += Length(at, p.wayHome(at, entry))
+	}
+	return total
+}
+
+func (l *lawnmower) next(s *search) (stop, bool, bool) {
+	rest := l.pattern
+	for _, station := range s.Visited {
+		if len(rest) > 0 && rest[0].station == station {
+			rest = rest[1:]
+		}
+	}
+	if len(rest) == 0 {
+		return stop{}, false, l.complete
+	}
+	goal := rest[0]
+	if math.IsInf(s.around.to(goal.berth), 1) {
+		return stop{}, false, true
+	}
+	if s.affords(goal.berth, Length(s.From, s.route(goal.berth))) {
+		return goal, true, false
+	}
+	return s.partWay(goal)
+}
+
+// partWay returns the farthest station toward a goal that the budget covers.
+func (s *search) partWay(goal stop) (stop, bool, bool) {
+	for _, at := range s.around.path(goal.berth) {
+		berth, _ := s.site.Chart.Grid.Index(at)
+		station, mapped := s.site.MappedCell(at)
+		if mapped && !s.isAt(at, station) && s.affords(berth, s.around.to(berth)) {
+			return stop{station, berth}, true, false
+		}
+	}
+	return stop{}, false, false
+}
+
+// isAt reports whether going to a station would be no progress.
+func (s *search) isAt(at geo.XY, station int) bool {
+	return slices.Contains(s.Visited, station) || s.From.Distance(at) < s.site.Grid.Cell
+}
