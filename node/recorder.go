@@ -1,0 +1,115 @@
+package node
+
+import (
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"reefnode/node/survey"
+)
+
+// backlogLimit is how many records are held while the card refuses them: about
+// half an hour of spectra at 10 Hz.
+const backlogLimit = 20000
+
+// recorder commits records each second on a goroutine of its own.
+type recorder struct {
+	file *survey.File
+	log  *slog.Logger
+
+	mu       sync.Mutex
+	pending  []survey.Record
+	snapshot *survey.Snapshot
+
+	urgent  chan struct{}
+	stop    chan struct{}
+	stopped sync.WaitGroup
+
+	// Of the goroutine.
+	backlog []survey.Record
+	failure error // of the last commit
+	lost    int   // records given up on
+}
+
+func startRecorder(file *survey.File, log *slog.Logger) *recorder {
+	r := &recorder{file: file, log: log, urgent: make(chan struct{}, 1), stop: make(chan struct{})}
+	r.stopped.Go(func() {
+		ticker := time.NewTicker(time.Second)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+			case <-r.urgent:
+			case <-r.stop:
+				r.commit()
+				return
+			}
+			r.commit()
+		}
+	})
+	return r
+}
+
+func (r *recorder) keep(record survey.Record) {
+	r.mu.Lock()
+	r.pending = append(r.pending, record)
+	r.mu.Unlock()
+	// A restart must not take back a vehicle that has been released.
+	if _, ok := record.Body.(*survey.PhaseChange); ok {
+		select {
+		case r.urgent <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (r *recorder) keepSnapshot(s survey.Snapshot) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.snapshot = &s
+}
+
+func (r *recorder) commit() {
+	r.mu.Lock()
+	fresh, snapshot := r.pending, r.snapshot
+	r.pending, r.snapshot = nil, nil
+	r.mu.Unlock()
+	for _, record := range fresh {
+		if _, vital := record.Body.(*survey.PhaseChange); vital || r.failure == nil || len(r.backlog) < backlogLimit {
+			r.backlog = append(r.backlog, record)
+		} else {
+			r.lost++
+		}
+	}
+	err := r.file.Append(r.backlog)
+	switch {
+	case err != nil && r.failure == nil:
+		r.log.Error("cannot record; steering goes on", "cause", err)
+	case err == nil && r.failure != nil:
+		r.log.Info("recording again")
+	}
+	if r.failure = err; err != nil {
+		return
+	}
+	r.backlog = nil
+	// A snapshot counts records, so after a loss it no longer fits the log.
+	if snapshot != nil && r.lost == 0 {
+		if err := r.file.Keep(*snapshot); err != nil {
+			r.log.Warn("no snapshot, so a restart will be slower", "cause", err)
+		}
+	}
+}
+
+// close commits what is left, and reports anything that was never recorded.
+func (r *recorder) close() error {
+	close(r.stop)
+	r.stopped.Wait()
+	switch missing := r.lost + len(r.backlog); {
+	case r.failure != nil:
+		return fmt.Errorf("%w; %d records were not saved", r.failure, missing)
+	case missing > 0:
+		return fmt.Errorf("%s: %d records were lost while it could not be written", r.file.Path(), missing)
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package survey
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"reefnode/site/geo"
+)
+
+// Mission holds the settings that a survey keeps for life. Lengths are metres.
+type Mission struct {
+	Planner string  `json:"planner"`
+	Model   string  `json:"model"`
+	Step    float64 `json:"step_m"` // how far the planner looks for the next station
+	Seed    uint64  `json:"seed"`
+
+	// The budget. Zero leaves a limit out. With Samples set, spectra are
+	// taken only at that many stops; otherwise all along the way.
+	Distance float64       `json:"distance_m"`
+	Time     time.Duration `json:"time_ns"`
+	Samples  int           `json:"samples"`
+
+	Altitude   float64 `json:"altitude_m"` // above the shallowest point of each leg
+	DepthLimit float64 `json:"depth_limit_m"`
+	PositionSD float64 `json:"position_sd_m"` // error of the vehicle's navigation
+
+	// The survey ends at Recovery, or where it began if that is the zero
+	// position, or wherever the budget runs out if OpenEnded.
+	Recovery  geo.LatLon `json:"recovery"`
+	OpenEnded bool       `json:"open_ended"`
+}
+
+// DefaultMission has no budget, so it maps without steering.
+func DefaultMission() Mission {
+	return Mission{Planner: "info-gain", Model: "default", Step: 150, Seed: 1, Altitude: 2, DepthLimit: 30}
+}
+
+// Budgeted reports whether anything limits the survey. Without a limit the
+// node does not steer.
+func (m Mission) Budgeted() bool { return m.Distance > 0 || m.Time > 0 || m.Samples > 0 }
+
+// Validate names the first setting that is out of range, by its flag.
+func (m Mission) Validate() error {
+	for _, s := range []struct {
+		flag         string
+		value, least float64
+	}{
+		{"step", m.Step, 1},
+		{"distance", m.Distance, 0},
+		{"samples", float64(m.Samples), 0},
+		{"altitude", m.Altitude, 0.5},
+		{"depth-limit", m.DepthLimit, 0.5},
+		{"position-sd", m.PositionSD, 0},
+	} {
+		if !(s.value >= s.least) || math.IsInf(s.value, 0) {
+			return fmt.Errorf("--%s is %g, and must be a number of at least %g", s.flag, s.value, s.least)
+		}
+	}
+	if m.Time < 0 {
+		return errors.New("--time is negative")
+	}
+	return nil
+}

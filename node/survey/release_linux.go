@@ -1,0 +1,13 @@
+package survey
+
+import (
+	bolt "go.etcd.io/bbolt"
+	"golang.org/x/sys/unix"
+)
+
+// release drops the file's mapped pages from this process's resident memory.
+// They are clean, so the kernel maps them again on demand; a failure only
+// leaves them resident.
+func release(tx *bolt.Tx) {
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, tx.DB().Info().Data, uintptr(tx.Size()), unix.MADV_DONTNEED)
+}
