@@ -61,9 +61,14 @@ linters:
           list-mode: lax
           files: ["${base-path}/node/*.go", "${base-path}/report/**", "!$test"]
           deny: [{pkg: reefnode}]
-          allow: [reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
-        sim-and-prepare:
+          allow: [reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
+        sim:
           list-mode: lax
-          files: ["${base-path}/sim/**", "${base-path}/prepare/**", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/demo/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/sim, reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
+        prepare-and-demo:
+          list-mode: lax
+          files: ["${base-path}/sim/demo/**", "${base-path}/prepare/**", "!$test"]
+          deny: [{pkg: reefnode}]
+          allow: [reefnode/prepare, reefnode/sim, reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"reefnode/report"
+)
+
+func outputFlags(c *cobra.Command, out *report.Output) {
+	spectrumFlag(c.Flags(), &out.SpectraAt)
+	c.Flags().StringVar(&out.Dir, "out", "", "output `folder`")
+	require(c, "out")
+}
+
+func mapCommand() *cobra.Command {
+	t := report.Tables{Model: "default"}
+	var out report.Output
+	c := &cobra.Command{
+		Use:     "map X.site (--spectra CSV | --labels CSV) --out DIR",
+		Short:   "Make a map from samples already collected",
+		Example: "  reefnode map reef.site --spectra samples.csv --out map",
+		Args:    takes(1, 1, "one site file"),
+		PreRunE: func(*cobra.Command, []string) error {
+			switch {
+			case t.Spectra == "" && t.Labels == "":
+				return errors.New("give --spectra or --labels")
+			case t.Model == "paper" && t.Labels != "":
+				return errors.New("--model paper takes only --spectra")
+			case t.Model != "paper" && t.Pretrain != "":
+				return errors.New("--pretrain goes with --model paper")
+			case !(t.PositionSD >= 0 && t.PositionSD < 1e6):
+				return errors.New("--position-sd must be a length in metres")
+			}
+			return nil
+		},
+		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
+			t.Site = args[0]
+			summary, err := report.Map(ctx, t, out)
+			return mapOutcome(summary, out.Dir), err
+		}),
+	}
+	f := c.Flags()
+	f.SortFlags = false
+	f.StringVar(&t.Spectra, "spectra", "", "`CSV` of lat, lon and a column per wavelength in nm")
+	f.StringVar(&t.Labels, "labels", "", "`CSV` of lat, lon and a label, or a column per class")
+	f.StringSliceVar(&t.Columns, "columns", nil, "column `names`, for a table with no header")
+	f.StringVar(&t.LabelColumn, "label-column", "", "`name` of the column of labels (default: label, or class)")
+	modelFlags(f, &t.Model, &t.PositionSD)
+	f.StringVar(&t.Pretrain, "pretrain", "", "`CSV` of other spectra from the site, to pre-train the paper's hyperparameters on")
+	outputFlags(c, &out)
+	return c
+}
+
+func exportCommand() *cobra.Command {
+	var out report.Output
+	c := &cobra.Command{
+		Use:     "export FILE... --out DIR",
+		Short:   "Write maps and a report from survey files alone",
+		Long:    "Write maps and a report from a survey, finished or not, or pool several of one site.",
+		Example: "  reefnode export dive.db --out map",
+		Args:    takes(1, math.MaxInt, "one or more survey files"),
+		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
+			summary, err := report.Export(ctx, args, out)
+			return mapOutcome(summary, out.Dir), err
+		}),
+	}
+	outputFlags(c, &out)
+	return c
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"reefnode/report"
+)
+
+func (o outcome) print(w io.Writer, asJSON bool) error {
+	object, err := json.Marshal(o.value)
+	if err != nil {
+		return err
+	}
+	switch {
+	case asJSON:
+		o.text = string(object) + "\n"
+	case o.text == "":
+		if o.text, err = fieldByField(object); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(w, o.text)
+	return err
+}
+
+// fieldByField lays out a JSON object as a line for each field, in order.
+func fieldByField(object []byte) (string, error) {
+	const longest = 200
+	var text strings.Builder
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var field json.RawMessage
+		key, _ := decoder.Token()
+		if err = decoder.Decode(&field); len(field) > longest && field[0] == '[' {
+			field = append(field[:longest:longest], " ... (--json gives all)"...)
+		}
+		fmt.Fprintf(&text, "%-16s %s\n", fmt.Sprint(key, ":"), bytes.Trim(field, `"`))
+	}
+	return text.String(), err
+}
+
+// mapOutcome describes an output folder.
+func mapOutcome(s *report.Summary, dir string) outcome {
+	if s == nil {
+		return outcome{}
+	}
+	var text strings.Builder
+	if s.Synthetic {
+		text.WriteString("This site is synthetic: it was generated, and is not a real place.\n")
+	}
+	fmt.Fprintf(&text, "%d samples", s.Samples)
+	if s.Duration > 0 {
+		fmt.Fprintf(&text, " over %.0f m; end: %s", s.Distance, s.EndReason)
+	}
+	if len(s.Rejected) > 0 {
+		fmt.Fprintf(&text, "\nRejected: %s", report.Tally(s.Rejected))
+	}
+	fmt.Fprintf(&text, "\nCover of %.1f ha, with 90%% intervals:\n", s.Hectares)
+	for _, t := range s.Totals {
+		fmt.Fprintf(&text, "  %-12s %5.1f%%  (%.1f to %.1f)\n", t.Class, 100*t.Share, 100*t.Low, 100*t.High)
+	}
+	if s.Score != nil {
+		fmt.Fprintf(&text, "Cover RMSE against the truth: %.3f, from %.3f with no samples\n", s.CoverRMSE, s.Curve[0].CoverRMSE)
+	}
+	page := filepath.Join(dir, report.PageFile)
+	if absolute, err := filepath.Abs(page); err == nil {
+		page = absolute
+	}
+	fmt.Fprintf(&text, "Report: %s\n", page)
+	return outcome{s, text.String()}
+}

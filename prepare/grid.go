@@ -1,0 +1,107 @@
+package prepare
+
+import (
+	"fmt"
+	"math"
+
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// wholeScene is the number of cells up to which the site keeps all of the
+// prior. A larger one is cut down to the depth raster and the boundary.
+const wholeScene = 250_000
+
+type box struct{ lo, hi geo.XY }
+
+func (b box) meet(c box) box {
+	return box{geo.XY{X: max(b.lo.X, c.lo.X), Y: max(b.lo.Y, c.lo.Y)}, geo.XY{X: min(b.hi.X, c.hi.X), Y: min(b.hi.Y, c.hi.Y)}}
+}
+
+func (b box) empty() bool { return !(b.hi.X > b.lo.X && b.hi.Y > b.lo.Y) }
+
+// chooseGrid lays the grid over what all priors cover, on the pixel lattice of
+// the finest, so that this one is not resampled at all if it is already metric.
+func chooseGrid(in sources, o Options) (geo.Grid, error) {
+	g := geo.Grid{EPSG: in.priors[0].EPSG, Cell: math.Inf(1)}
+	if !geo.IsUTM(g.EPSG) {
+		centre, err := in.priors[0].Centre()
+		if err != nil {
+			return g, err
+		}
+		if in.boundary != nil {
+			centre = in.boundary.Polygons[0][0][0]
+		}
+		g.EPSG = geo.UTMZone(centre)
+	}
+	var extent box
+	var corner geo.XY
+	bands := 0
+	for i, f := range in.priors {
+		lo, hi, pixel, err := f.Footprint(g.EPSG)
+		if err != nil {
+			return g, err
+		}
+		if i == 0 {
+			extent = box{lo, hi}
+		}
+		if extent = extent.meet(box{lo, hi}); extent.empty() {
+			return g, fmt.Errorf("%s: it does not overlap %s", f.Path, in.priors[0].Path)
+		}
+		if pixel < g.Cell*0.999 {
+			g.Cell, corner = pixel, geo.XY{X: lo.X, Y: hi.Y}
+			if f.EPSG != g.EPSG {
+				g.Cell = rounded(pixel)
+			}
+		}
+		bands += len(f.Bands)
+	}
+	if o.Cell > 0 {
+		g.Cell = o.Cell
+	}
+
+	large := (extent.hi.X-extent.lo.X)*(extent.hi.Y-extent.lo.Y) > wholeScene*g.Cell*g.Cell
+	narrow := func(path string, to box) error {
+		if extent.meet(to).empty() {
+			return fmt.Errorf("%s: it does not overlap %s", path, in.priors[0].Path)
+		}
+		if large {
+			extent = extent.meet(to)
+		}
+		return nil
+	}
+	if in.depth != nil {
+		lo, hi, _, err := in.depth.Footprint(g.EPSG)
+		if err == nil {
+			err = narrow(o.Depth, box{lo, hi})
+		}
+		if err != nil {
+			return g, err
+		}
+	}
+	if in.boundary != nil {
+		projection, _ := geo.ByEPSG(g.EPSG)
+		lo, hi := in.boundary.Bounds(projection)
+		pad := 2 * g.Cell
+		if err := narrow(o.Boundary, box{geo.XY{X: lo.X - pad, Y: lo.Y - pad}, geo.XY{X: hi.X + pad, Y: hi.Y + pad}}); err != nil {
+			return g, err
+		}
+	}
+
+	// Rounding in a footprint must not add a row or column.
+	const hair = 1e-6
+	g.West = corner.X + g.Cell*math.Floor((extent.lo.X-corner.X)/g.Cell+hair)
+	g.North = corner.Y - g.Cell*math.Floor((corner.Y-extent.hi.Y)/g.Cell+hair)
+	count := func(length float64) int { return int(max(1, min(math.Ceil(length/g.Cell-hair), math.MaxInt32))) }
+	g.Width, g.Height = count(extent.hi.X-g.West), count(g.North-extent.lo.Y)
+	if err := site.CheckSize(g, bands); err != nil {
+		return g, fmt.Errorf("%s: the site would be %w: give a larger --cell or a --boundary", in.priors[0].Path, err)
+	}
+	return g, nil
+}
+
+// rounded keeps two significant figures of a reprojected pixel's size.
+func rounded(size float64) float64 {
+	scale := math.Pow(10, 1-math.Floor(math.Log10(size)))
+	return math.Round(size*scale) / scale
+}

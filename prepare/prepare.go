@@ -1,0 +1,191 @@
+package prepare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"reefnode/internal/whole"
+	"reefnode/report/picture"
+	"reefnode/site"
+	"reefnode/site/geo"
+	"reefnode/site/raster"
+)
+
+// Options are the inputs to a site. Lengths are metres.
+type Options struct {
+	Priors                   []string
+	Depth, Boundary, Library string // each may be empty
+	Out                      string
+
+	Cell    float64  // 0 takes the finest prior's pixel
+	Classes []string // needed only without a library
+	// DepthPositive is "down" for depths, "up" for elevations, or empty to
+	// accept only a raster that is plainly of depths.
+	DepthPositive string
+	AssumeDepth   float64 // in place of a depth raster; 0 for none
+	MaxDepth      float64 // of mapped cells; 0 for no limit
+	MinDepth      float64 // of navigable cells
+	Margin        float64
+	Features      int
+	Seed          uint64
+	Synthetic     bool
+}
+
+// Defaults returns the options with no inputs.
+func Defaults() Options {
+	return Options{MinDepth: 1.5, Margin: 4, Features: 6, Seed: 1}
+}
+
+// Validate names the first option that is out of range, by its flag.
+func (o Options) Validate() error {
+	within := func(v, least, most float64) bool { return v >= least && v <= most }
+	switch {
+	case !within(o.Cell, 0, 1e4):
+		return errors.New("--cell must be a length of at most 10,000 m")
+	case !within(o.MaxDepth, 0, math.Inf(1)) || !within(o.AssumeDepth, 0, 11000):
+		return errors.New("--max-depth and --assume-depth are metres, positive down")
+	case !within(o.MinDepth, 0.3, 11000):
+		return errors.New("--min-depth must be at least 0.3 m")
+	case !within(o.Margin, site.MinMargin, 500):
+		return fmt.Errorf("--margin must be from %g to 500 m", site.MinMargin)
+	case o.Features < 1 || o.Features > 16:
+		return errors.New("--features must be from 1 to 16")
+	case !slices.Contains([]string{"", "up", "down"}, o.DepthPositive):
+		return errors.New("--depth-positive must be down or up")
+	case o.Depth != "" && o.AssumeDepth > 0:
+		return errors.New("give --depth or --assume-depth, not both")
+	}
+	return nil
+}
+
+// Run writes the site file and a preview beside it, whose name it returns.
+func Run(ctx context.Context, o Options) (s *site.Site, preview string, err error) {
+	preview = strings.TrimSuffix(o.Out, ".site") + ".png"
+	if err := checkOutputs(o, preview); err != nil {
+		return nil, "", err
+	}
+	if s, err = Build(o); err != nil {
+		return nil, "", err
+	}
+	file, err := s.Encode()
+	if err != nil {
+		return nil, "", whole.Blame(o.Out, err)
+	}
+	return s, preview, whole.Folder(filepath.Dir(o.Out), func(scratch string) error {
+		return errors.Join(ctx.Err(),
+			whole.File(filepath.Join(scratch, filepath.Base(o.Out)), func(w io.Writer) error { _, err := w.Write(file); return err }),
+			whole.File(filepath.Join(scratch, filepath.Base(preview)), func(w io.Writer) error { return png.Encode(w, picture.Preview(s)) }))
+	})
+}
+
+// checkOutputs keeps a slip of --out from destroying an input or a survey.
+func checkOutputs(o Options, preview string) error {
+	if f, err := os.Open(o.Out); err == nil {
+		defer f.Close()
+		if info, err := f.Stat(); err != nil || info.Size() > 0 && !site.Sniff(f) {
+			return fmt.Errorf("%s: it exists and is not a site file, so it will not be replaced", o.Out)
+		}
+	}
+	for _, input := range o.inputs() {
+		if whole.Same(input, preview) {
+			return fmt.Errorf("%s: the preview would replace this input: choose another --out", input)
+		}
+	}
+	return nil
+}
+
+func (o Options) inputs() []string {
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library}), func(s string) bool { return s == "" })
+}
+
+// Build makes the site in memory.
+func Build(o Options) (*site.Site, error) {
+	name := filepath.Base(o.Out)
+	s := &site.Site{Name: strings.TrimSuffix(name, filepath.Ext(name)), Synthetic: o.Synthetic}
+	for _, input := range o.inputs() {
+		s.Inputs = append(s.Inputs, filepath.Base(input))
+	}
+	// The two halves fill different fields.
+	var models errgroup.Group
+	models.Go(func() error { return addModels(s, o) })
+	err := addLayers(s, o)
+	if modelsErr := models.Wait(); err == nil {
+		err = modelsErr
+	}
+	return s, err
+}
+
+// sources are the open inputs that have a place on the ground.
+type sources struct {
+	priors   []*raster.File
+	depth    *raster.File
+	boundary *geo.Area
+}
+
+func addLayers(s *site.Site, o Options) (err error) {
+	var in sources
+	for _, path := range o.Priors {
+		f, err := raster.Open(path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		in.priors = append(in.priors, f)
+	}
+	if o.Depth != "" {
+		if in.depth, err = raster.Open(o.Depth); err != nil {
+			return err
+		}
+		defer in.depth.Close()
+	}
+	if o.Boundary != "" {
+		if in.boundary, err = geo.ReadArea(o.Boundary); err != nil {
+			return err
+		}
+	}
+	if s.Grid, err = chooseGrid(in, o); err != nil {
+		return err
+	}
+	if err := addPriors(s, in.priors); err != nil {
+		return err
+	}
+	return addWater(s, in, o)
+}
+
+// addPriors resamples every band, and marks as mapped what any of them covers.
+func addPriors(s *site.Site, priors []*raster.File) error {
+	s.Mapped = make([]bool, s.Grid.Cells())
+	for _, f := range priors {
+		layers, err := f.Mean(s.Grid)
+		if err != nil {
+			return err
+		}
+		covers := false
+		for b, values := range layers {
+			for cell, v := range values {
+				if !math.IsNaN(float64(v)) {
+					s.Mapped[cell], covers = true, true
+				}
+			}
+			name := f.Bands[b].Name
+			if name == "" {
+				name = fmt.Sprintf("%s:%d", filepath.Base(f.Path), b+1)
+			}
+			s.Prior = append(s.Prior, site.Band{Name: name, Wavelength: f.Bands[b].Wavelength, Values: values})
+		}
+		if !covers {
+			return fmt.Errorf("%s: it has only no-data over the site", f.Path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+// Package inspect says what a raster, site, survey or model file holds.
+package inspect
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"reefnode/internal/whole"
+	"reefnode/models/onnx"
+	"reefnode/node"
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+	"reefnode/site"
+	"reefnode/site/raster"
+)
+
+// File returns a [Raster], [Site], [Survey] or [Model].
+func File(path string) (any, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, whole.Blame(path, err)
+	}
+	defer f.Close()
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case survey.Sniff(f) || ext == ".db":
+		return ofSurvey(path)
+	case site.Sniff(f) || ext == ".site":
+		s, _, err := site.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		return OfSite(s), nil
+	case ext == ".onnx":
+		m, err := onnx.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		return Model{"model", m.Describe()}, nil
+	}
+	return ofRaster(path)
+}
+
+// Model describes an ONNX file.
+type Model struct {
+	Kind string `json:"kind"`
+	onnx.Description
+}
+
+// Raster describes an image. What it lacks is null.
+type Raster struct {
+	Kind         string      `json:"kind"`
+	Format       string      `json:"format"`
+	Width        int         `json:"width"`
+	Height       int         `json:"height"`
+	Bands        int         `json:"bands"`
+	EPSG         *int        `json:"epsg"`
+	Geotransform *[6]float64 `json:"geotransform"`
+	BandNames    []string    `json:"band_names"`
+	Wavelengths  []float64   `json:"wavelengths_nm,omitempty"`
+	BandMeans    []*float64  `json:"band_means"`
+}
+
+func ofRaster(path string) (*Raster, error) {
+	f, err := raster.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	means, err := f.BandMeans()
+	if err != nil {
+		return nil, err
+	}
+	r := &Raster{Kind: "raster", Format: f.Format, Width: f.Width, Height: f.Height, Bands: len(f.Bands), BandMeans: make([]*float64, len(means))}
+	if f.EPSG != 0 {
+		r.EPSG = &f.EPSG
+	}
+	if f.Georeferenced {
+		r.Geotransform = &f.Transform
+	}
+	for b, band := range f.Bands {
+		r.BandNames = append(r.BandNames, band.Name)
+		if f.Bands[0].Wavelength > 0 {
+			r.Wavelengths = append(r.Wavelengths, band.Wavelength)
+		}
+		if !math.IsNaN(means[b]) {
+			r.BandMeans[b] = &means[b]
+		}
+	}
+	return r, nil
+}
+
+// Site describes a site.
+type Site struct {
+	Kind         string     `json:"kind"`
+	Name         string     `json:"name"`
+	Synthetic    bool       `json:"synthetic"`
+	Inputs       []string   `json:"inputs"`
+	Width        int        `json:"width"`
+	Height       int        `json:"height"`
+	Cell         float64    `json:"cell_m"`
+	EPSG         int        `json:"epsg"`
+	Geotransform [6]float64 `json:"geotransform"`
+	Bands        int        `json:"bands"`
+	Classes      []string   `json:"classes"`
+	MappedCells  int        `json:"mapped_cells"`
+	Mapped       float64    `json:"mapped_ha"`
+	Navigable    float64    `json:"navigable_ha"`
+	Flyable      bool       `json:"flyable"`
+	MinDepth     float64    `json:"min_depth_m,omitempty"`
+	Margin       float64    `json:"margin_m,omitempty"`
+	Wavelengths  []float64  `json:"wavelengths_nm,omitempty"`
+	Features     int        `json:"features,omitempty"`
+	UnmixerRMSE  []float64  `json:"unmixer_rmse,omitempty"`
+}
+
+// OfSite describes a site that is already open.
+func OfSite(s *site.Site) *Site {
+	g := s.Grid
+	d := &Site{
+		Kind: "site", Name: s.Name, Synthetic: s.Synthetic, Inputs: s.Inputs,
+		Width: g.Width, Height: g.Height, Cell: g.Cell, EPSG: g.EPSG, Geotransform: g.Transform(),
+		Bands: len(s.Prior), Classes: s.Classes, MappedCells: len(s.MappedCells()),
+	}
+	d.Mapped = float64(d.MappedCells) * g.Cell * g.Cell / 1e4
+	if c := s.Chart; c != nil {
+		cells := 0
+		for i := range c.Depth {
+			if c.Navigable(i) {
+				cells++
+			}
+		}
+		d.Navigable, d.Flyable = float64(cells)*c.Grid.Cell*c.Grid.Cell/1e4, cells > 0
+		d.MinDepth, d.Margin = c.MinDepth, c.Margin
+	}
+	if m := s.Spectral; m != nil {
+		d.Wavelengths, d.Features, d.UnmixerRMSE = m.Wavelengths, m.Features, m.CoverRMSE
+	}
+	return d
+}
+
+// Progress is how far a survey has come.
+type Progress struct {
+	Samples   int            `json:"samples"`
+	Rejected  map[string]int `json:"rejected,omitempty"`
+	Distance  float64        `json:"distance_m"`
+	Duration  float64        `json:"duration_s"`
+	Phase     string         `json:"phase"`
+	EndReason string         `json:"end_reason"`
+}
+
+// OfMemory describes a survey's state.
+func OfMemory(m *loop.Memory) Progress {
+	phase := string(m.Phase)
+	if m.Phase == survey.Standby {
+		phase = "standby"
+	}
+	return Progress{m.Samples, m.Rejected, m.Pose.Distance, m.Time.Seconds(), phase, m.EndReason()}
+}
+
+// Survey describes a survey file.
+type Survey struct {
+	Kind      string    `json:"kind"`
+	Format    int       `json:"format"`
+	Site      string    `json:"site"`
+	Simulated bool      `json:"simulated"`
+	Started   time.Time `json:"started,omitzero"`
+	Progress
+	Records uint64         `json:"records"`
+	Mission survey.Mission `json:"mission"`
+}
+
+// ofSurvey reads every record, so it also checks the whole file.
+func ofSurvey(path string) (*Survey, error) {
+	f, err := survey.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	s, _, err := node.SiteOf(f)
+	if err != nil {
+		return nil, err
+	}
+	var memory loop.Memory
+	err = f.Replay(0, func(r survey.Record) error { memory.Apply(r); return nil })
+	return &Survey{"survey", f.Format, s.Name, f.Simulated, f.Started, OfMemory(&memory), memory.Records, f.Mission}, err
+}

@@ -1,0 +1,74 @@
+package picture
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
+	"reefnode/site"
+)
+
+// Key is one entry of a legend.
+type Key struct {
+	Name   string
+	Colour color.RGBA
+}
+
+// MaskKeys is the legend of [Masks].
+var MaskKeys = []Key{
+	{"mapped and navigable", rgb(0x9CCFF0)},
+	{"mapped, not navigable", rgb(0xE69F00)},
+	{"navigable, not mapped", rgb(0x0072B2)},
+	{"neither", rgb(0x555555)},
+}
+
+// Masks draws what is mapped and what is navigable, as finely as the chart.
+func Masks(s *site.Site) *image.RGBA {
+	g := s.Grid
+	if s.Chart != nil {
+		g = s.Chart.Grid
+	}
+	return Draw(g, func(cell int) color.RGBA {
+		key := 0
+		if _, mapped := s.MappedCell(g.Centre(cell)); !mapped {
+			key = 2
+		}
+		if s.Chart == nil || !s.Chart.Navigable(cell) {
+			key++
+		}
+		return MaskKeys[key].Colour
+	})
+}
+
+// Preview shows the prior beside the masks, with a legend.
+func Preview(s *site.Site) *image.RGBA {
+	const panel, gap, line = 600, 12, 20
+	g := s.Grid
+	size := image.Pt(max(1, panel*g.Width/max(g.Width, g.Height)), max(1, panel*g.Height/max(g.Width, g.Height)))
+	img := image.NewRGBA(image.Rect(0, 0, 2*panel+3*gap, size.Y+3*line+gap))
+	draw.Draw(img, img.Rect, image.White, image.Point{}, draw.Src)
+	write := func(x, y int, text string) {
+		(&font.Drawer{Dst: img, Src: image.Black, Face: basicfont.Face7x13, Dot: fixed.P(x, y)}).DrawString(text)
+	}
+	for i, layer := range []*image.RGBA{Prior(s), Masks(s)} {
+		corner := image.Pt(gap+i*(panel+gap), line+gap/2)
+		draw.NearestNeighbor.Scale(img, image.Rectangle{corner, corner.Add(size)}, layer, layer.Rect, draw.Over, nil)
+	}
+	title := fmt.Sprintf("prior: %.0f x %.0f m in cells of %g m, north up", float64(g.Width)*g.Cell, float64(g.Height)*g.Cell, g.Cell)
+	if s.Synthetic {
+		title += " (synthetic)"
+	}
+	write(gap, line, title)
+	write(panel+2*gap, line, "masks")
+	for i, key := range MaskKeys {
+		x, y := panel+2*gap+i%2*panel/2, size.Y+(2+i/2)*line+gap/2
+		draw.Draw(img, image.Rect(x, y-11, x+12, y+1), image.NewUniform(key.Colour), image.Point{}, draw.Src)
+		write(x+18, y, key.Name)
+	}
+	return img
+}

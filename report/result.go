@@ -1,0 +1,103 @@
+package report
+
+import (
+	"time"
+
+	"reefnode/estimator"
+	"reefnode/site/geo"
+)
+
+// Result is a finished map, and the story of its samples.
+type Result struct {
+	Map     *estimator.Map
+	Summary Summary
+
+	// Samples calls visit on each sample that is in the map.
+	Samples func(visit func(Sample) error) error
+	// Columns names the samples' values.
+	Columns []string
+
+	Tracks    [][]geo.LatLon // one for each vehicle
+	Waypoints []Waypoint
+	Events    []Event
+	// Rejections lists the rows of tables that were left out.
+	Rejections []Rejection
+	// SpectraAt lists places to report the predicted spectrum for.
+	SpectraAt []geo.LatLon
+}
+
+// Sample is a row of samples.csv.
+type Sample struct {
+	Time   time.Duration // with Depth, only from a survey
+	At     geo.LatLon
+	Depth  float64
+	Values []float32
+}
+
+// Waypoint is a target that was sent to a vehicle.
+type Waypoint struct {
+	Vehicle int
+	Time    time.Duration
+	At      geo.LatLon
+	Depth   float64
+}
+
+// Rejection is a row of rejected.csv.
+type Rejection struct {
+	File   string
+	Line   int
+	Reason string
+}
+
+// Event is a change of phase.
+type Event struct {
+	Time          time.Duration
+	Phase, Reason string
+}
+
+// Summary is summary.json.
+type Summary struct {
+	Site      string `json:"site"`
+	Synthetic bool   `json:"synthetic"` // the site was generated
+	Simulated bool   `json:"simulated"` // the samples came from the simulator
+	Model     string `json:"model"`
+	Planner   string `json:"planner,omitempty"`
+
+	Samples   int            `json:"samples"`
+	Rejected  map[string]int `json:"rejected"` // by reason
+	Distance  float64        `json:"distance_m"`
+	Duration  float64        `json:"duration_s"`
+	EndReason string         `json:"end_reason"`
+
+	Hectares float64 `json:"mapped_ha"`
+	Totals   []Total `json:"cover_totals"`
+
+	*Score
+}
+
+// Total is a class's share of the whole mapped area, with a 90% interval.
+type Total struct {
+	Class string  `json:"class"`
+	Share float64 `json:"share"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Score compares a map with the truth, which only the simulator has.
+type Score struct {
+	CoverRMSE    float64 `json:"cover_rmse"`
+	CoverKLD     float64 `json:"cover_kld"`
+	SpectralRMSE float64 `json:"spectral_rmse"`
+	// Coverage is the share of true values within the 90% interval.
+	Coverage float64 `json:"cover_coverage_90"`
+	// TrueShares is each class's true share of the cells that have a truth.
+	TrueShares []float64    `json:"true_shares"`
+	Curve      []CurvePoint `json:"curve"`
+}
+
+// CurvePoint is the error of the map partway through a survey.
+type CurvePoint struct {
+	Samples   int     `json:"samples"`
+	Distance  float64 `json:"distance_m"`
+	CoverRMSE float64 `json:"cover_rmse"`
+}

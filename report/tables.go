@@ -1,0 +1,146 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"reefnode/estimator"
+	"reefnode/internal/whole"
+	"reefnode/site"
+	"reefnode/site/geo"
+	"reefnode/site/table"
+)
+
+// Tables name the samples for a map that is made after the dive.
+type Tables struct {
+	Site            string
+	Spectra, Labels string // either may be empty
+	// Pretrain is a table of other spectra, which only sets the starting
+	// hyperparameters of the paper's model.
+	Pretrain   string
+	Model      string
+	PositionSD float64 // metres, for rows that do not give their own
+	table.Options
+}
+
+// FromTables makes a map from samples already collected.
+func FromTables(t Tables) (*Result, error) {
+	s, _, err := site.Open(t.Site)
+	if err != nil {
+		return nil, err
+	}
+	var labels *table.Samples
+	if t.Labels != "" {
+		t.Classes = s.Classes
+		if labels, err = table.ReadLabels(t.Labels, t.Options); err != nil {
+			return nil, err
+		}
+		if s.Classes = labels.Classes; len(s.Classes) < 2 || len(s.Classes) > site.MaxClasses {
+			return nil, fmt.Errorf("%s: it names %d classes, and a map needs from 2 to %d", t.Labels, len(s.Classes), site.MaxClasses)
+		}
+	}
+	if t.Spectra != "" && s.Spectral == nil {
+		return nil, fmt.Errorf("%s: it cannot map spectra: prepare it with --library", t.Site)
+	}
+	r, err := t.newResult(s)
+	if err != nil {
+		return nil, err
+	}
+	if t.Pretrain != "" {
+		other, err := t.newResult(s)
+		if err == nil {
+			_, err = t.addSpectra(other, t.Pretrain)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.Map.Pretrain(other.Map.Refit())
+	}
+
+	// With both kinds of sample, a row has the classes and then the wavelengths.
+	var rows, spectra []Sample
+	if labels != nil {
+		if rows, err = t.add(r, t.Labels, labels, r.Map.AddCover); err != nil {
+			return nil, err
+		}
+		r.Columns = slices.Clone(s.Classes)
+	}
+	if t.Spectra != "" {
+		if spectra, err = t.addSpectra(r, t.Spectra); err != nil {
+			return nil, err
+		}
+		for _, sample := range spectra {
+			sample.Values = append(blanks(len(r.Columns)), sample.Values...)
+			rows = append(rows, sample)
+		}
+		r.Columns = append(r.Columns, wavelengthNames(s)...)
+	}
+	r.Map.Refit()
+	r.Samples = func(visit func(Sample) error) error {
+		for _, sample := range rows {
+			if err := visit(sample); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return r, nil
+}
+
+func (t Tables) newResult(s *site.Site) (*Result, error) {
+	m, err := estimator.New(s, t.Model)
+	if err != nil {
+		return nil, whole.Blame(t.Site, err)
+	}
+	return &Result{Map: m, Summary: Summary{Model: t.Model, EndReason: "samples read from a table", Rejected: map[string]int{}}}, nil
+}
+
+func (t Tables) addSpectra(r *Result, path string) ([]Sample, error) {
+	samples, err := table.ReadSpectra(path, t.Options)
+	if err != nil {
+		return nil, err
+	}
+	resample, err := r.Map.Site().Spectral.Resampler(samples.Wavelengths)
+	if err != nil {
+		return nil, whole.Blame(path, err)
+	}
+	for i, spectrum := range samples.Values {
+		samples.Values[i] = resample(spectrum)
+	}
+	return t.add(r, path, samples, r.Map.AddSpectrum)
+}
+
+// add puts a table's rows in the map, and returns those that it took.
+func (t Tables) add(r *Result, path string, samples *table.Samples, put func(geo.XY, float64, []float32) error) ([]Sample, error) {
+	var taken []Sample
+	rejected := map[string]int{}
+	for i, at := range samples.Positions {
+		err := put(r.Map.Site().Grid.Project(at), t.PositionSD, samples.Values[i])
+		if reason, ok := errors.AsType[estimator.Rejection](err); ok {
+			rejected[string(reason)]++
+			r.Summary.Rejected[string(reason)]++
+			r.Rejections = append(r.Rejections, Rejection{path, samples.Lines[i], string(reason)})
+		} else if err != nil {
+			return nil, whole.Blame(path, err)
+		} else {
+			taken = append(taken, Sample{At: at, Values: samples.Values[i]})
+		}
+	}
+	if len(taken) == 0 {
+		return nil, fmt.Errorf("%s: none of its samples can be used (%s)", path, Tally(rejected))
+	}
+	r.Summary.Samples += len(taken)
+	return taken, nil
+}
+
+// Tally words counts of rejections for one line.
+func Tally(rejected map[string]int) string {
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(rejected)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", reason, rejected[reason]))
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,62 @@
+package sim
+
+import (
+	"time"
+
+	"reefnode/drivers/autopilot"
+	"reefnode/node"
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+)
+
+// thinking is how long each of the node's jobs is taken to last.
+const thinking = 300 * time.Millisecond
+
+// Flight is the real node wired to a World, with no goroutines between them.
+type Flight struct {
+	World  *World
+	Core   *node.Core
+	Worker *node.Worker
+	// Records holds what the node has recorded, until the caller takes it.
+	Records []survey.Record
+
+	results []result // in order of falling due
+}
+
+type result struct {
+	due   time.Duration
+	event loop.Event
+}
+
+// NewFlight starts a node in a world, carrying on from memory.
+func NewFlight(w *World, worker *node.Worker, mission survey.Mission, memory loop.Memory) *Flight {
+	f := &Flight{World: w, Worker: worker}
+	f.Core = node.NewCore(loop.New(w.Site, mission, memory, true), autopilot.Options{}, sink{f})
+	return f
+}
+
+// Step runs the world and the node for a tenth of a second.
+func (f *Flight) Step() {
+	mavlink, line := f.World.Step()
+	f.Core.Advance(step)
+	f.Core.FromAutopilot(mavlink)
+	f.Core.FromSpectrometer(line, false)
+	for len(f.results) > 0 && f.results[0].due <= f.World.Now {
+		event := f.results[0].event
+		f.results = f.results[1:]
+		f.Core.Handle(event)
+	}
+	f.Core.Tick()
+}
+
+type sink struct{ *Flight }
+
+func (s sink) Send(data []byte)     { s.World.Vehicle.Receive(data) }
+func (s sink) Keep(r survey.Record) { s.Records = append(s.Records, r) }
+func (s sink) Say(string)           {}
+
+func (s sink) Queue(job loop.Job) {
+	if event := s.Worker.Do(job); event != nil {
+		s.results = append(s.results, result{s.World.Now + thinking, event})
+	}
+}

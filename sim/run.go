@@ -1,0 +1,135 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"reefnode/internal/whole"
+	"reefnode/node"
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+	"reefnode/report"
+	"reefnode/site/geo"
+)
+
+// DefaultDistance is the budget, in metres, of a mission that sets none.
+const DefaultDistance = 2000
+
+// Options configure [Run].
+type Options struct {
+	Scene
+	Mission survey.Mission
+	Out     string
+	// Overwrite lets an earlier simulated survey in Out be replaced.
+	Overwrite bool
+	SpectraAt []geo.LatLon
+}
+
+// Run flies one survey and writes its output folder.
+func Run(ctx context.Context, o Options) (*report.Summary, error) {
+	if !o.Mission.Budgeted() {
+		o.Mission.Distance = DefaultDistance
+	}
+	if err := errors.Join(CheckOut(o.Out, o.Overwrite), report.Spare(o.Out, o.TruthCover, o.TruthSpectra)); err != nil {
+		return nil, err
+	}
+	world, err := NewWorld(o.Scene, o.Mission.Seed)
+	if err != nil {
+		return nil, err
+	}
+	worker, err := node.NewWorker(world.Site, o.Mission)
+	if err == nil {
+		err = worker.Prepare(o.Start)
+	}
+	if err != nil {
+		return nil, whole.Blame(o.Site, err)
+	}
+
+	var result *report.Result
+	err = report.Publish(o.Out, func(scratch string) error {
+		header := survey.Header{Origin: origin(o), Simulated: true, Mission: o.Mission}
+		file, err := survey.Create(filepath.Join(scratch, report.SurveyFile), header, world.SiteFile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		curve, err := fly(ctx, NewFlight(world, worker, o.Mission, loop.Memory{}), file)
+		if err != nil {
+			return err
+		}
+		// The outputs come from the file, as an export's would.
+		if result, err = report.FromSurveys(file); err != nil {
+			return err
+		}
+		score := NewScorer(world.Truth, math.MaxInt).Score(result.Map)
+		score.Curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
+		result.Summary.Score, result.Summary.Distance = score, world.Distance
+		result.Tracks, result.SpectraAt = [][]geo.LatLon{world.Track}, o.SpectraAt
+		return result.Write(scratch)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &result.Summary, nil
+}
+
+// CheckOut refuses a folder whose survey would be lost.
+func CheckOut(dir string, overwrite bool) error {
+	path := filepath.Join(dir, report.SurveyFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	old, err := survey.Open(path)
+	if err != nil {
+		return err
+	}
+	defer old.Close()
+	switch {
+	case !old.Simulated:
+		return fmt.Errorf("%s: it is a real survey, and is never replaced: choose another --out", path)
+	case !overwrite:
+		return fmt.Errorf("%s: it holds an earlier simulation: choose another --out, or give --overwrite", path)
+	}
+	return nil
+}
+
+// origin tells simulations apart by their settings, so that it is the same
+// whenever they are.
+func origin(o Options) uint64 {
+	h := fnv.New64a()
+	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
+	return h.Sum64()
+}
+
+// fly runs a flight to its end, and returns the map's error along the way: at
+// the start, and whenever the samples have grown by half.
+func fly(ctx context.Context, f *Flight, file *survey.File) ([]report.CurvePoint, error) {
+	var curve []report.CurvePoint
+	scorer := NewScorer(f.World.Truth, 20000)
+	memory := f.Core.Loop.Memory()
+	first := max(1, int(20*f.World.scene.Rate)) // 20 s of continuous sampling
+	if file.Mission.Samples > 0 {
+		first = 1
+	}
+	for next := 0; !f.Core.Loop.Done(); {
+		if memory.Samples >= next {
+			rmse := scorer.CoverRMSE(f.Worker.Map.Cover(scorer.Cells))
+			curve = append(curve, report.CurvePoint{Samples: memory.Samples, Distance: f.World.Distance, CoverRMSE: rmse})
+			next = max(first, memory.Samples+1, memory.Samples*3/2)
+		}
+		f.Step()
+		if len(f.Records) >= 256 || f.Core.Loop.Done() {
+			if err := errors.Join(ctx.Err(), file.Append(f.Records)); err != nil {
+				return nil, err
+			}
+			f.Records = f.Records[:0]
+		}
+	}
+	return curve, nil
+}

@@ -1,0 +1,104 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"reefnode/drivers/spectrometer"
+	"reefnode/internal/whole"
+	"reefnode/sim/ardusub"
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// step is how far the world moves at a time.
+const step = 100 * time.Millisecond
+
+// Scene says what to replay.
+type Scene struct {
+	Site                     string
+	TruthCover, TruthSpectra string // rasters; the second may be empty
+	Start                    geo.LatLon
+	Rate                     float64 // spectra a second, up to 10
+	// Noise is the spectrometer's, in each band, as a share of the library's
+	// brightest value.
+	Noise float64
+}
+
+// DefaultScene has the sensor's settings, and no files.
+func DefaultScene() Scene { return Scene{Rate: 1, Noise: 0.003} }
+
+// Validate names the first setting that is out of range, by its flag.
+func (s Scene) Validate() error {
+	if !(s.Rate >= 0.1 && s.Rate <= 10) {
+		return errors.New("--rate must be from 0.1 to 10")
+	}
+	if !(s.Noise >= 0 && s.Noise <= 1) {
+		return errors.New("--noise must be from 0 to 1")
+	}
+	return nil
+}
+
+// World is a vehicle with a spectrometer, over the truth.
+type World struct {
+	Site     *site.Site
+	SiteFile []byte
+	Truth    *Truth
+	Vehicle  *ardusub.Vehicle
+
+	Now time.Duration
+	// Track is where the vehicle has really been, and Distance its length.
+	Track    []geo.LatLon
+	Distance float64
+
+	scene   Scene
+	noise   *rand.Rand
+	at      geo.XY // the last point of Track
+	spectra int    // taken so far
+}
+
+// NewWorld loads a scene, and puts the vehicle at its start, armed and in GUIDED.
+func NewWorld(scene Scene, seed uint64) (*World, error) {
+	s, file, err := site.Open(scene.Site)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Chart == nil:
+		return nil, whole.Blame(scene.Site, site.ErrNoChart)
+	case s.Spectral == nil:
+		return nil, fmt.Errorf("%s: it has no spectral library to simulate a spectrometer with: prepare it with --library", scene.Site)
+	}
+	w := &World{
+		Site: s, SiteFile: file, scene: scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
+		Vehicle: ardusub.New(ardusub.Options{Start: scene.Start}), Track: []geo.LatLon{scene.Start}, at: s.Grid.Project(scene.Start),
+	}
+	if err := s.Chart.Require("start", w.at); err != nil {
+		return nil, whole.Blame(scene.Site, err)
+	}
+	w.Truth, err = LoadTruth(s, scene.TruthCover, scene.TruthSpectra)
+	return w, err
+}
+
+// Step moves the world on, and returns what its autopilot and its spectrometer
+// have sent. Where the truth is missing, the spectrometer sends nothing.
+func (w *World) Step() (mavlink, line []byte) {
+	w.Now += step
+	w.Vehicle.Step(step)
+	place := w.Vehicle.Truth().At
+	p := w.Site.Grid.Project(place)
+	if moved := p.Distance(w.at); moved > 0.5 {
+		w.Track, w.Distance, w.at = append(w.Track, place), w.Distance+moved, p
+	}
+	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra {
+		w.spectra = due
+		if spectrum := w.Truth.SpectrumAt(p); spectrum != nil {
+			for b := range spectrum {
+				spectrum[b] += float32(w.scene.Noise*w.noise.NormFloat64()) * w.Site.Spectral.Peak
+			}
+			line = spectrometer.AppendLine(nil, spectrum)
+		}
+	}
+	return w.Vehicle.Outgoing(), line
+}
