@@ -70,15 +70,32 @@ func NewWorld(scene Scene, seed uint64) (*World, error) {
 	case s.Spectral == nil:
 		return nil, fmt.Errorf("%s: it has no spectral library to simulate a spectrometer with: prepare it with --library", scene.Site)
 	}
-	w := &World{
-		Site: s, SiteFile: file, scene: scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
-		Vehicle: ardusub.New(ardusub.Options{Start: scene.Start}), Track: []geo.LatLon{scene.Start}, at: s.Grid.Project(scene.Start),
-	}
-	if err := s.Chart.Require("start", w.at); err != nil {
+	if err := s.Chart.Require("start", s.Grid.Project(scene.Start)); err != nil {
 		return nil, whole.Blame(scene.Site, err)
 	}
-	w.Truth, err = LoadTruth(s, scene.TruthCover, scene.TruthSpectra)
-	return w, err
+	truth, err := LoadTruth(s, scene.TruthCover, scene.TruthSpectra)
+	if err != nil {
+		return nil, err
+	}
+	return (&World{Site: s, SiteFile: file, Truth: truth, scene: scene}).Launch(scene.Start, seed), nil
+}
+
+// Launch returns a new world over the same scene, with its own vehicle.
+func (w *World) Launch(start geo.LatLon, seed uint64) *World {
+	return &World{
+		Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: w.scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
+		Vehicle: ardusub.New(ardusub.Options{Start: start}), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
+	}
+}
+
+// Sense returns what the spectrometer reads at a point, or nil where the truth
+// is missing.
+func (w *World) Sense(p geo.XY, noise *rand.Rand) []float32 {
+	spectrum := w.Truth.SpectrumAt(p)
+	for b := range spectrum {
+		spectrum[b] += float32(w.scene.Noise*noise.NormFloat64()) * w.Site.Spectral.Peak
+	}
+	return spectrum
 }
 
 // Step moves the world on, and returns what its autopilot and its spectrometer
@@ -93,10 +110,7 @@ func (w *World) Step() (mavlink, line []byte) {
 	}
 	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra {
 		w.spectra = due
-		if spectrum := w.Truth.SpectrumAt(p); spectrum != nil {
-			for b := range spectrum {
-				spectrum[b] += float32(w.scene.Noise*w.noise.NormFloat64()) * w.Site.Spectral.Peak
-			}
+		if spectrum := w.Sense(p, w.noise); spectrum != nil {
 			line = spectrometer.AppendLine(nil, spectrum)
 		}
 	}
