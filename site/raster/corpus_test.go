@@ -54,32 +54,37 @@ func TestCorpusReadsAsGDALDoes(t *testing.T) {
 				fmt.Sprint(want.Width, want.Height, want.Bands, want.EPSG, want.Geotransform != nil))
 			near(t, "transform", f.Transform[:len(want.Geotransform)], want.Geotransform, 1e-12)
 
-			// The corpus records stored numbers, which this puts back where there is no data.
-			stored := func(v float32) float64 {
+			// The corpus records stored numbers, so those under a mask or marked as no
+			// data are put back.
+			bands := pixels(t, f)
+			unmasked := bands
+			if viaGDAL[name] {
+				raw := filepath.Join(t.TempDir(), "unmasked.img")
+				gdal(t, "gdal_translate -q -of ENVI -mask none --config GDAL_PAM_ENABLED NO", f.Path, raw)
+				unmasked = pixels(t, open(t, raw))
+			}
+			stored := func(band, i int) float64 {
 				switch {
-				case !isNaN(v):
-					return float64(v)
+				case !isNaN(bands[band][i]):
+					return float64(bands[band][i])
 				case want.Nodata != nil:
 					return float64(*want.Nodata)
-				case strings.Contains(name, "RGBA"):
-					return 10000 // under the transparent pixels
 				}
-				return math.NaN()
+				return float64(unmasked[band][i])
 			}
-			bands := pixels(t, f)
 			means, err := f.BandMeans()
 			must(t, err)
 			for band, wantSum := range want.Sums {
 				sum := 0.0
-				for _, v := range bands[band] {
-					if !math.IsNaN(stored(v)) {
-						sum += stored(v)
+				for i := range bands[band] {
+					if v := stored(band, i); !math.IsNaN(v) {
+						sum += v
 					}
 				}
 				valid, count := sumValid(bands[band])
 				near(t, "sum and mean", []float64{sum, means[band]}, []float64{wantSum, valid / float64(count)}, 1e-6)
 				for _, p := range want.Probes {
-					near(t, "probe", []float64{stored(bands[band][p.Row*f.Width+p.Col])}, []float64{float64(p.Values[band])}, 1e-7)
+					near(t, "probe", []float64{stored(band, p.Row*f.Width+p.Col)}, []float64{float64(p.Values[band])}, 1e-7)
 				}
 			}
 		})

@@ -21,7 +21,7 @@ import (
 const localDrivers = "GTiff ENVI netCDF HDF4 HDF4Image HDF5 HDF5Image BAG S102 JP2OpenJPEG PNG JPEG WEBP BMP GIF " +
 	"AAIGrid AIG EHdr HFA GPKG XYZ GSAG GSBG GS7BG RRASTER SAGA RST GRIB USGSDEM DTED SRTMHGT"
 
-var errNoGDAL = errors.New("GDAL's programs are not installed (package gdal-bin)")
+var errNoGDAL = errors.New("its programs are not installed (package gdal-bin)")
 
 // runGDAL runs one of GDAL's programs and returns what it prints.
 func runGDAL(program string, input []byte, args ...string) ([]byte, error) {

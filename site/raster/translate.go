@@ -19,9 +19,9 @@ func (f *File) openWithGDAL(reason needsGDAL) error {
 	info, err := f.askGDAL()
 	switch {
 	case errors.Is(err, errNoGDAL):
-		return fmt.Errorf("reading %s needs GDAL: %w", reason, err)
+		return fmt.Errorf("reading %w needs GDAL: %w", reason, err)
 	case err != nil:
-		return fmt.Errorf("not a raster that can be read, or truncated (%s): %w", reason, err)
+		return fmt.Errorf("not a raster that can be read, or truncated (%w): %w", reason, err)
 	case len(info.Bands) == 0 && len(info.Metadata.Subdatasets) > 0:
 		return fmt.Errorf("holds several rasters; extract one with gdal_translate: %s", subdatasetNames(info))
 	}
