@@ -19,6 +19,8 @@ var (
 	bookkeepingKey = regexp.MustCompile(`^(unnamed\d*|index|row|no|n|(f|object)?id|(sample|site|station|point|waypoint|transect|quadrat)(id|no|name)?|` +
 		`name|x|y|z|easting|northing|(depth|altitude)m?|date|time|datetime|timestamp|notes?|comments?|total|sum)$`)
 
+	wordlessKey = regexp.MustCompile(`^x?\pN+(nm)?\pN*$`)
+
 	notInKey = regexp.MustCompile(`[^\pL\pN]`)
 )
 
@@ -74,9 +76,9 @@ func (s *sheet) wavelengths() (columns []int, nm []float64, err error) {
 		(!small(slices.Max(bare)) || !slices.ContainsFunc(bare, func(v float64) bool { return v != float64(int(v)) })):
 		return nil, nil, s.fault(s.headerLine, "the column named %g is not clearly a wavelength: give wavelengths in nm, and classes in words", slices.Min(bare))
 	}
-	// A name among the wavelengths that begins like one is a mistyped one.
+	// A name with digits and no word is a mistyped wavelength.
 	for i, name := range s.columns {
-		if all[i] == 0 && i >= columns[0] && strings.IndexAny(name, "0123456789") == 0 {
+		if all[i] == 0 && wordlessKey.MatchString(key(name)) {
 			return nil, nil, s.fault(s.headerLine, "column %.40q is not a wavelength, such as 421.04 or 421.04 nm", name)
 		}
 	}

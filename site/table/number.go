@@ -26,8 +26,13 @@ func parseNumber(cell string) (float64, bool) {
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32 && !strings.Contains(cell, "_")
 }
 
-// number reads a cell, giving NaN for a missing value. A file keeps to one
-// decimal mark, so that the other cannot be a thousands separator misread.
+// markUse records how a file's numbers have used the point or the comma.
+type markUse struct {
+	used     bool
+	doubtful string // a number, such as 1,234, in which it could separate thousands
+}
+
+// number reads a cell, giving NaN for a missing value.
 func (s *sheet) number(r row, column int) (float64, error) {
 	cell := r.cells[column]
 	v, ok := parseNumber(cell)
@@ -38,10 +43,16 @@ func (s *sheet) number(r row, column int) (float64, error) {
 		return 0, s.fault(r.line, "column %.40q holds %.40q, which is not a finite decimal number", s.columns[column], cell)
 	}
 	if i := strings.IndexAny(cell, ".,"); i >= 0 {
-		if s.decimal != 0 && s.decimal != cell[i] {
-			return 0, s.fault(r.line, "column %.40q holds %.40q, but earlier numbers use %q as the decimal mark", s.columns[column], cell, s.decimal)
+		mark := strings.IndexByte(".,", cell[i])
+		s.marks[mark].used = true
+		if len(cell)-i == 4 && math.Abs(v) >= 1 && math.Abs(v) < 1000 {
+			s.marks[mark].doubtful = cell
 		}
-		s.decimal = cell[i]
+		for mark, m := range s.marks {
+			if m.doubtful != "" && s.marks[1-mark].used {
+				return 0, s.fault(r.line, "numbers mix points and commas, so %q may be in thousands: use one decimal mark", m.doubtful)
+			}
+		}
 	}
 	return v, nil
 }

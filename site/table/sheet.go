@@ -31,8 +31,8 @@ type sheet struct {
 	columns    []string // tidied names
 	headerLine int      // 0 if the caller named the columns
 	separator  rune
-	body       []byte // the text after the header
-	decimal    byte   // the mark that numbers have used so far
+	body       []byte     // the text after the header
+	marks      [2]markUse // point, comma
 }
 
 // row is one line of data, with a tidied cell for every column.
@@ -54,8 +54,9 @@ func readSheet(path string, want wanted) (*sheet, error) {
 		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
+	tooLarge := fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
 	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
-		return nil, fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
+		return nil, tooLarge
 	}
 	input := &io.LimitedReader{R: file, N: maxBytes + 1} // a pipe has no size
 	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
@@ -63,7 +64,7 @@ func readSheet(path string, want wanted) (*sheet, error) {
 		return nil, err
 	}
 	if input.N == 0 {
-		return nil, fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
+		return nil, tooLarge
 	}
 	return parseSheet(path, text, want)
 }
