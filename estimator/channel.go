@@ -19,6 +19,9 @@ type channel struct {
 	link   func(float32) float32 // nil for none
 	centre float32
 	scale  []float32
+	// guess holds, for each output, a layer of the values expected before any
+	// sample. The process's mean is a fitted share of it. It may be nil.
+	guess [][]float32
 	// wary channels discount a lone sample that its surroundings contradict.
 	wary bool
 	// calibrated channels scale each output's variance by cross-validation.
@@ -57,13 +60,26 @@ func (c *channel) kernel() gp.Kernel {
 	return c.prior.Median
 }
 
+// output turns the ledger's value into output j.
+func (c *channel) output(j int, v float32) float32 {
+	if c.link != nil {
+		v = c.link(v)
+	}
+	return (v - c.centre) / c.scale[j]
+}
+
+// expected returns the process's mean for output j.
+func (c *channel) expected(cell, j int) float32 {
+	if c.fit.GuessWeight == 0 || c.guess == nil {
+		return 0
+	}
+	return c.fit.GuessWeight * c.output(j, c.guess[j][cell])
+}
+
 // observations reads ledger rows, or all of them if rows is nil.
-func (c *channel) observations(rows []int, doubt map[int]float32) []gp.Observation {
+func (c *channel) observations(rows []int) []gp.Observation {
 	if rows == nil {
-		rows = make([]int, len(c.ledger.Cells))
-		for i := range rows {
-			rows[i] = i
-		}
+		rows = everyIndex(len(c.ledger.Cells))
 	}
 	n := c.layout.Outputs
 	values := make([]float32, len(rows)*n)
@@ -71,14 +87,11 @@ func (c *channel) observations(rows []int, doubt map[int]float32) []gp.Observati
 	for i, row := range rows {
 		o := c.ledger.observation(row, c.first, values[i*n:(i+1)*n])
 		for j, v := range o.Values {
-			if c.link != nil {
-				v = c.link(v)
-			}
-			o.Values[j] = (v - c.centre) / c.scale[j]
+			o.Values[j] = c.output(j, v) - c.expected(o.Point, j)
 		}
 		// Once others have joined a doubted sample, they speak for the cell.
 		if c.ledger.samples(row) < lone {
-			o.Noise += doubt[o.Point]
+			o.Noise += c.fit.Doubt[o.Point]
 		}
 		all[i] = o
 	}
@@ -89,9 +102,9 @@ func (c *channel) observations(rows []int, doubt map[int]float32) []gp.Observati
 func (c *channel) posterior() *gp.Process {
 	if c.process == nil {
 		c.process = gp.New(c.layout, c.kernel())
-		c.process.Observe(c.observations(nil, c.fit.Doubt)...)
+		c.process.Observe(c.observations(nil)...)
 	} else if len(c.pending) > 0 {
-		c.process.Observe(c.observations(slices.Collect(maps.Keys(c.pending)), c.fit.Doubt)...)
+		c.process.Observe(c.observations(slices.Collect(maps.Keys(c.pending)))...)
 		clear(c.pending)
 	}
 	return c.process
@@ -119,10 +132,13 @@ func newMoments(cells, width int) Moments {
 }
 
 // predictor gives a channel's posterior at some cells.
-type predictor func(*channel) *gp.Prediction
+type predictor struct {
+	cells []int
+	of    func(*channel) *gp.Prediction
+}
 
 func at(cells []int) predictor {
-	return func(c *channel) *gp.Prediction { return c.posterior().Predict(cells) }
+	return predictor{cells, func(c *channel) *gp.Prediction { return c.posterior().Predict(cells) }}
 }
 
 // gather predicts channels and lays their outputs side by side.
@@ -134,14 +150,14 @@ func gather(channels []*channel, predict predictor) Moments {
 	var all Moments
 	column := 0
 	for _, c := range channels {
-		p, n := predict(c), c.layout.Outputs
+		p, n := predict.of(c), c.layout.Outputs
 		if column == 0 {
 			all = newMoments(len(p.Variance), width)
 		}
 		for j := range n {
 			gain := c.gain(j)
 			for i, v := range p.Variance {
-				all.Mean[i*width+column] = c.centre + c.scale[j]*p.Mean[i*n+j]
+				all.Mean[i*width+column] = c.centre + c.scale[j]*(p.Mean[i*n+j]+c.expected(predict.cells[i], j))
 				all.Variance[i*width+column] = gain * v
 			}
 			column++

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	inducingPoints = 36
+	inducingPoints = 60
 	neighbours     = 48
 )
 
@@ -26,7 +26,7 @@ func (m *Map) buildDefault() error {
 	build := func(c channel, outputs int, freedom, noise float64) *channel {
 		c.layout = gp.Layout{Inputs: in, Outputs: outputs, Inducing: inducing, Neighbours: neighbours}
 		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: &gp.Additive{
-			Offset: 0.55, Linear: 0.6, Look: 0.6, LookLength: 1.5,
+			Offset: 0.55, Linear: 0.6, Look: 0.6, LookLength: 2,
 			Place: 0.4, PlaceLength: m.patchSize(), Noise: noise,
 			Relevance: slices.Repeat([]float64{1}, in.Dims-2),
 		}}
@@ -50,9 +50,9 @@ func (m *Map) buildDefault() error {
 		}
 		m.features = []*channel{build(channel{name: "features", ledger: m.spectra, scale: scale, wary: true}, d, 1, 0.15)}
 		cover := build(channel{
-			name: "cover", ledger: m.spectra, first: d, wary: true,
+			name: "cover", ledger: m.spectra, first: d, guess: s.Spectral.Guess, wary: true,
 			link: arcsine, centre: arcsine(even), scale: slices.Repeat([]float32{0.65 * root(even)}, classes),
-		}, classes, float64(classes-1), 0.15)
+		}, classes, float64(classes-1), 0.22)
 		m.sources = append(m.sources, source{[]*channel{cover}, m.withUnmixerError(fromArcsine), m.codec.coverRMSE})
 	}
 

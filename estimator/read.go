@@ -71,17 +71,33 @@ func (m *Map) Comparable(spectrum []float32) {
 // Uncertainty returns the root mean variance of cover, over a thousand cells
 // spread across the site. It is cheap enough to follow every sample.
 func (m *Map) Uncertainty() float64 {
-	cover := m.cover(func(c *channel) *gp.Prediction {
+	cover := m.cover(predictor{m.probes, func(c *channel) *gp.Prediction {
 		if p := c.posterior(); c.watch == nil {
 			c.watch = p.Watch(m.probes)
 		}
 		return c.watch.Predict()
-	})
+	}})
 	sum := 0.0
 	for _, v := range cover.Variance {
 		sum += float64(v)
 	}
 	return math.Sqrt(sum / float64(len(cover.Variance)))
+}
+
+// Problem is the regression that one process solves, for checking it by other means.
+type Problem struct {
+	gp.Layout
+	Kernel       gp.Kernel
+	Observations []gp.Observation
+}
+
+// Problems returns those of the processes that cover is decoded from.
+func (m *Map) Problems() []Problem {
+	var all []Problem
+	for _, c := range m.informed()[0].channels {
+		all = append(all, Problem{c.layout, c.kernel(), c.observations(nil)})
+	}
+	return all
 }
 
 // Joint is what a planner knows of one Gaussian process behind the map.

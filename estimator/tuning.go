@@ -3,6 +3,8 @@ package estimator
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"reefnode/estimator/gp"
 )
 
@@ -17,6 +19,8 @@ type Fit struct {
 	// One of the kernels is set.
 	Additive *gp.Additive `json:"additive,omitempty"`
 	Product  *gp.Product  `json:"product,omitempty"`
+	// GuessWeight is how far the site's guess at cover is believed.
+	GuessWeight float32 `json:"guess_weight,omitempty"`
 	// Spread multiplies each output's variance.
 	Spread []float32 `json:"spread,omitempty"`
 	// Doubt is extra relative noise, for cells that look like wild samples.
@@ -61,17 +65,18 @@ func (m *Map) Adopt(t Tuning) {
 }
 
 func (c *channel) refit() {
-	var fit Fit
+	c.adopt(Fit{})
 	if c.wary {
-		fit.Doubt = c.doubts()
+		c.adopt(Fit{Doubt: c.doubts()})
 	}
-	switch k := gp.Fit(c.layout.Inputs, c.prior, c.observations(nil, fit.Doubt)).(type) {
+	c.weighGuess()
+	switch k := gp.Fit(c.layout.Inputs, c.prior, c.observations(nil)).(type) {
 	case *gp.Additive:
-		fit.Additive = k
+		c.fit.Additive = k
 	case *gp.Product:
-		fit.Product = k
+		c.fit.Product = k
 	}
-	c.adopt(fit)
+	c.weighGuess()
 	if c.calibrated {
 		c.fit.Spread = c.spreads()
 	}
@@ -86,12 +91,11 @@ const lone = 2.5
 func (c *channel) doubts() map[int]float32 {
 	const (
 		fewest = 12 // cells, below which there is no telling which are odd
-		limit  = 8  // times the median squared miss
+		limit  = 12 // times the median squared miss
 	)
 	if len(c.ledger.Cells) < fewest {
 		return nil
 	}
-	c.adopt(Fit{})
 	type miss struct {
 		cell             int
 		square, variance float32
@@ -126,9 +130,12 @@ func (c *channel) spreads() []float32 {
 			sums[j] += float64(r * r / variance)
 		}
 	})
+	// Leaving one out tests only interpolation. That can show the map to be too
+	// sure of itself, but not that it could be surer far from any sample.
+	count := min(float64(priorCells+len(c.ledger.Cells)), stat.Mean(sums, nil))
 	spread := make([]float32, len(sums))
 	for j, sum := range sums {
-		spread[j] = float32(sum / float64(priorCells+len(c.ledger.Cells)))
+		spread[j] = float32(sum / count)
 	}
 	return spread
 }

@@ -14,20 +14,20 @@ import (
 )
 
 // addModels sets the classes, and fits the spectral models if there is a library.
-func addModels(s *site.Site, o Options) error {
+func addModels(s *site.Site, o Options) (*table.Library, error) {
 	if o.Library == "" {
 		s.Classes = o.Classes
-		return checkClasses(o.Classes)
+		return nil, checkClasses(o.Classes)
 	}
 	library, err := table.ReadLibrary(o.Library)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if s.Spectral, err = fitLibrary(library, o); err != nil {
-		return fmt.Errorf("%s: %w", o.Library, err)
+		return nil, fmt.Errorf("%s: %w", o.Library, err)
 	}
 	s.Classes = library.Classes
-	return nil
+	return library, nil
 }
 
 func checkClasses(classes []string) error {

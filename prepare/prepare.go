@@ -14,11 +14,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"reefnode/estimator"
 	"reefnode/internal/whole"
 	"reefnode/report/picture"
 	"reefnode/site"
 	"reefnode/site/geo"
 	"reefnode/site/raster"
+	"reefnode/site/table"
 )
 
 // Options are the inputs to a site. Lengths are metres.
@@ -117,10 +119,18 @@ func Build(o Options) (*site.Site, error) {
 	}
 	// The two halves fill different fields.
 	var models errgroup.Group
-	models.Go(func() error { return addModels(s, o) })
+	var library *table.Library
+	models.Go(func() (err error) {
+		library, err = addModels(s, o)
+		return err
+	})
 	err := addLayers(s, o)
 	if modelsErr := models.Wait(); err == nil {
 		err = modelsErr
+	}
+	if err == nil && library != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Classes)) == nil {
+		s.Spectral.Guess = estimator.Guess(s, library.Spectra, library.Cover)
+		s.Spectral.Guessed = s.Spectral.Guess != nil
 	}
 	return s, err
 }

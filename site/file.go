@@ -50,6 +50,9 @@ func (s *Site) members() []member {
 	if s.Spectral != nil {
 		list = append(list, s.Spectral.members("models/")...)
 		list = append(list, s.Spectral.Paper.members("models/paper/")...)
+		for i := range s.Spectral.Guess {
+			list = append(list, member{fmt.Sprintf("guess/%d.f32", i+1), cells, &s.Spectral.Guess[i]})
+		}
 	}
 	return list
 }
@@ -146,6 +149,9 @@ func Decode(file []byte) (*Site, error) {
 	}
 	if err := s.validate(); err != nil {
 		return nil, fmt.Errorf("the site file is damaged: %w", err)
+	}
+	if s.Spectral != nil && s.Spectral.Guessed {
+		s.Spectral.Guess = make([][]float32, len(s.Classes))
 	}
 	for _, m := range s.members() {
 		if err := m.read(archive); err != nil {

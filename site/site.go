@@ -47,6 +47,10 @@ type Spectral struct {
 	// Endmembers holds a typical spectrum for each class.
 	Endmembers [][]float32 `json:"endmembers"`
 	Models
+	// Guess is each class's share of each cell as judged from the prior and
+	// the library alone, or nil if their wavelengths do not allow it.
+	Guess   [][]float32 `json:"-"`
+	Guessed bool        `json:"guessed"`
 	// Paper holds the baseline's models, fitted to min-max scaled spectra.
 	Paper Models `json:"paper"`
 }

@@ -35,6 +35,9 @@ func (s *Site) validate() error {
 		if !fits {
 			return errors.New("the spectral models do not match the classes and wavelengths")
 		}
+		if m.Guessed {
+			return CheckSize(s.Grid, len(s.Prior)+len(s.Classes))
+		}
 	}
 	return nil
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/optimize"
-
-	"reefnode/internal/vec"
 )
 
 // Hyperprior is a log-normal belief about a kernel's parameters.
@@ -76,6 +74,21 @@ func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
 	return k
 }
 
+// Gram returns YᵀK⁻¹Y for the observations' values Y, row by row, over the same
+// bounded choice of them that Fit reads. It is what generalised least squares
+// between the columns of Y needs.
+func Gram(in Inputs, k Kernel, observations []Observation) []float32 {
+	e := evidence{pairs: pairs{in: in}, kernel: k}
+	var gram matrix
+	gram.zero(len(observations[0].Values), len(observations[0].Values))
+	for _, batch := range batches(in, observations) {
+		e.load(batch)
+		e.t.transposed(&e.z, 1)
+		gram.add(&e.t, &e.z)
+	}
+	return gram.data
+}
+
 // batches picks the groups of observations whose likelihoods are multiplied.
 func batches(in Inputs, observations []Observation) [][]Observation {
 	const whole, clusters, clusterSize = 320, 4, 96
@@ -96,65 +109,4 @@ func batches(in Inputs, observations []Observation) [][]Observation {
 		picked, rest = append(picked, rest[:clusterSize]), rest[clusterSize:]
 	}
 	return picked
-}
-
-// evidence computes the marginal likelihood of one batch.
-type evidence struct {
-	pairs   pairs
-	kernel  Kernel
-	params  []*float64
-	freedom float64
-
-	k, white, y, z, a, t, pull matrix
-}
-
-// cost returns the negative log likelihood, and adds its gradient by the
-// parameters' logarithms. For C outputs Y, worth F:
-//
-//	cost  = F·(½·log|K| + tr(YᵀK⁻¹Y)/2C)
-//	∂cost = Σ pull∘∂K,  pull = ½F·(K⁻¹ − K⁻¹YYᵀK⁻¹/C)
-//
-// ∂K is taken by central differences, so a kernel needs no derivatives.
-func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
-	n, outputs := len(batch), len(batch[0].Values)
-	points, noise := make([]int, n), make([]float32, n)
-	e.y.shape(n, outputs)
-	for i, o := range batch {
-		points[i] = o.Point
-		vec.Affine(e.y.row(i), o.Values, 1/sqrt(float32(outputs)), 0)
-	}
-	build := func() {
-		e.pairs.cross(&e.k, e.kernel, points, points)
-		for i, o := range batch {
-			noise[i] = NoiseVariance(e.kernel, o.Noise)
-		}
-	}
-	build()
-	e.white.whiten(&e.k, noise)
-	e.z.lowerProduct(&e.white, &e.y)
-	cost := float64(vec.Dot(e.z.data, e.z.data)) / 2
-	for i := range n {
-		cost -= math.Log(float64(e.white.row(i)[i]))
-	}
-	e.t.transposed(&e.white, 1)
-	e.pull.product(&e.t, &e.white)
-	e.a.product(&e.t, &e.z)
-	e.t.transposed(&e.a, -1)
-	e.pull.add(&e.a, &e.t)
-
-	const step = 0.05
-	for i, p := range e.params {
-		centre := *p
-		for _, sign := range []float64{1, -1} {
-			*p = centre * math.Exp(sign*step)
-			build()
-			sum := 0.0
-			for r := range n {
-				sum += float64(vec.Dot(e.pull.row(r), e.k.row(r))) + float64(e.pull.row(r)[r]*noise[r])
-			}
-			gradient[i] += sign * e.freedom / 2 * sum / (2 * step)
-		}
-		*p = centre
-	}
-	return e.freedom * cost
 }

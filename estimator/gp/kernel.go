@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"math"
 	"slices"
 
 	"reefnode/internal/vec"
@@ -125,5 +124,5 @@ const noiseFloor = 1e-3
 // NoiseVariance returns the variance of an observation of the given relative
 // noise.
 func NoiseVariance(k Kernel, relative float32) float32 {
-	return float32(math.Pow(k.noise(), 2))*relative + noiseFloor
+	return float32(k.noise()*k.noise())*relative + noiseFloor
 }

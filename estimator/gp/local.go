@@ -78,7 +78,7 @@ const stripWidth = 96
 type strip struct {
 	reduced  matrix    // φ̃
 	mean     matrix    // zᵀv
-	variance []float32 // of the residual
+	variance []float32 // of the residual; complete adds the global part's
 }
 
 // evaluate fills a strip, leaving φ in l.phi and v in l.v.
@@ -106,14 +106,8 @@ func (l *local) complete(s *strip, slots []int32, into *Prediction) {
 	l.y.scaled(&s.mean, 1)
 	l.y.add(&w.mean, &s.reduced)
 	l.t.lowerProduct(&w.root, &s.reduced)
-	l.noise = append(l.noise[:0], s.variance...)
-	l.t.addSquares(l.noise)
-	for i, slot := range slots {
-		into.Variance[slot] = l.noise[i]
-		for j := range l.y.rows {
-			into.Mean[int(slot)*l.y.rows+j] = l.y.data[j*l.y.cols+i]
-		}
-	}
+	l.t.addSquares(s.variance)
+	into.store(slots, l.y.data, s.variance)
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -13,6 +13,17 @@ type Prediction struct {
 	Variance []float32 // of each point, the same for all outputs; without noise
 }
 
+// store puts a strip's means, a row per output, and its variances at slots.
+func (p *Prediction) store(slots []int32, means, variances []float32) {
+	outputs := len(p.Mean) / len(p.Variance)
+	for i, slot := range slots {
+		p.Variance[slot] = variances[i]
+		for j := range outputs {
+			p.Mean[int(slot)*outputs+j] = means[j*len(slots)+i]
+		}
+	}
+}
+
 // patch is some of the listed points that lie in one leaf.
 type patch struct {
 	leaf  *tile

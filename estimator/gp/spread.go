@@ -13,9 +13,11 @@ import (
 func Spread(in Inputs, candidates []int, count int) []int {
 	source := rand.NewPCG(1, 1)
 	odds := slices.Repeat([]float64{1e9}, len(candidates))
+	urn := sampleuv.NewWeighted(odds, source)
 	var picked []int
 	for len(picked) < count && len(candidates) > 0 {
-		at, ok := sampleuv.NewWeighted(odds, source).Take()
+		urn.ReweightAll(odds)
+		at, ok := urn.Take()
 		if !ok {
 			break
 		}

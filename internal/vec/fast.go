@@ -28,12 +28,12 @@ func expFast(dst, x []float32, table *float32)
 // packFast copies depth rows of tileCols elements from B.
 //
 //go:noescape
-func packFast(dst *panel, depth int, b *float32, ldb int)
+func packFast(dst *panelRow, depth int, b *float32, ldb int)
 
 // tileFast does C += A·B for one tileRows×tileCols tile of C.
 //
 //go:noescape
-func tileFast(depth int, a *float32, lda int, b *panel, c *float32, ldc int)
+func tileFast(depth int, a *float32, lda int, b *panelRow, c *float32, ldc int)
 
 // rowFast does c += a·B for one row of n elements, reading B where it lies.
 //

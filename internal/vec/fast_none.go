@@ -15,6 +15,6 @@ func affineFast(_, _ []float32, _, _ float32)            {}
 func mulAddFast(_, _, _ []float32)                       {}
 func sqrtFast(_, _ []float32)                            {}
 func expFast(_, _ []float32, _ *float32)                 {}
-func packFast(*panel, int, *float32, int)                {}
-func tileFast(int, *float32, int, *panel, *float32, int) {}
+func packFast(*panelRow, int, *float32, int)                {}
+func tileFast(int, *float32, int, *panelRow, *float32, int) {}
 func rowFast(_, _ int, _, _ *float32, _ int, _ *float32) {}

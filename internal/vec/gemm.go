@@ -11,7 +11,9 @@ const (
 
 // panel is a strip of B copied together, so that B's stride cannot crowd it
 // into a few cache sets, and padded to the width of a tile.
-type panel [panelDepth][tileCols]float32
+type panel []panelRow
+
+type panelRow = [tileCols]float32
 
 // Gemm does C += A·B on row-major matrices: A is m×k, B is k×n, C is m×n, and
 // lda, ldb and ldc are the distances between their rows. C may share no element
@@ -34,8 +36,17 @@ func Gemm(m, n, k int, a []float32, lda int, b []float32, ldb int, c []float32, 
 		return
 	}
 	tiled := m - m%tileRows
+	// Go zeroes a panel on each call, and a full one costs as much as a small product.
+	var strip panel
+	switch {
+	case tiled == 0:
+	case k <= panelDepth/4:
+		strip = make(panel, panelDepth/4)
+	default:
+		strip = make(panel, panelDepth)
+	}
 	for i := 0; i < tiled; i += blockRows {
-		gemmBlock(min(blockRows, tiled-i), n, k, a[i*lda:], lda, b, ldb, c[i*ldc:], ldc)
+		strip.multiply(min(blockRows, tiled-i), n, k, a[i*lda:], lda, b, ldb, c[i*ldc:], ldc)
 	}
 	for i := tiled; i < m; i++ {
 		rowFast(n, k, &a[i*lda], &b[0], ldb, &c[i*ldc])
@@ -49,19 +60,18 @@ func mustHold(x []float32, rows, cols, stride int) {
 	}
 }
 
-// gemmBlock is Gemm for a whole number of tile rows.
-func gemmBlock(m, n, k int, a []float32, lda int, b []float32, ldb int, c []float32, ldc int) {
-	var strip panel
+// multiply is Gemm for a whole number of tile rows.
+func (s panel) multiply(m, n, k int, a []float32, lda int, b []float32, ldb int, c []float32, ldc int) {
 	for p := 0; p < k; p += panelDepth {
 		depth := min(panelDepth, k-p)
 		for j := 0; j < n; j += tileCols {
 			cols := min(tileCols, n-j)
-			strip.fill(depth, cols, b[p*ldb+j:], ldb)
+			s.fill(depth, cols, b[p*ldb+j:], ldb)
 			for i := 0; i < m; i += tileRows {
 				if cols == tileCols {
-					tileFast(depth, &a[i*lda+p], lda, &strip, &c[i*ldc+j], ldc)
+					tileFast(depth, &a[i*lda+p], lda, &s[0], &c[i*ldc+j], ldc)
 				} else {
-					narrowTile(depth, cols, &a[i*lda+p], lda, &strip, c[i*ldc+j:], ldc)
+					narrowTile(depth, cols, &a[i*lda+p], lda, &s[0], c[i*ldc+j:], ldc)
 				}
 			}
 		}
@@ -69,9 +79,9 @@ func gemmBlock(m, n, k int, a []float32, lda int, b []float32, ldb int, c []floa
 }
 
 // fill leaves stale numbers beyond cols: narrowTile drops what they give.
-func (s *panel) fill(depth, cols int, b []float32, ldb int) {
+func (s panel) fill(depth, cols int, b []float32, ldb int) {
 	if cols == tileCols {
-		packFast(s, depth, &b[0], ldb)
+		packFast(&s[0], depth, &b[0], ldb)
 		return
 	}
 	for p := range depth {
@@ -80,7 +90,7 @@ func (s *panel) fill(depth, cols int, b []float32, ldb int) {
 }
 
 // narrowTile works on a copy, since the kernel writes a tile's full width.
-func narrowTile(depth, cols int, a *float32, lda int, strip *panel, c []float32, ldc int) {
+func narrowTile(depth, cols int, a *float32, lda int, strip *panelRow, c []float32, ldc int) {
 	var tile [tileRows][tileCols]float32
 	for i := range tile {
 		copy(tile[i][:], c[i*ldc:][:cols])

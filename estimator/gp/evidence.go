@@ -1,0 +1,77 @@
+package gp
+
+import (
+	"math"
+
+	"reefnode/internal/vec"
+)
+
+// evidence computes the marginal likelihood of one batch.
+type evidence struct {
+	pairs   pairs
+	kernel  Kernel
+	params  []*float64
+	freedom float64
+
+	points                     []int
+	noise                      []float32
+	k, white, y, z, a, t, pull matrix
+}
+
+// load sets white to L⁻¹ and z to L⁻¹Y.
+func (e *evidence) load(batch []Observation) {
+	e.y.shape(len(batch), len(batch[0].Values))
+	for i, o := range batch {
+		copy(e.y.row(i), o.Values)
+	}
+	e.build(batch)
+	e.white.whiten(&e.k, e.noise)
+	e.z.lowerProduct(&e.white, &e.y)
+}
+
+// build sets k and noise.
+func (e *evidence) build(batch []Observation) {
+	e.points, e.noise = e.points[:0], e.noise[:0]
+	for _, o := range batch {
+		e.points, e.noise = append(e.points, o.Point), append(e.noise, NoiseVariance(e.kernel, o.Noise))
+	}
+	e.pairs.cross(&e.k, e.kernel, e.points, e.points)
+}
+
+// cost returns the negative log likelihood, and adds its gradient by the
+// parameters' logarithms. For C outputs Y, worth F:
+//
+//	cost  = F·(½·log|K| + tr(YᵀK⁻¹Y)/2C)
+//	∂cost = Σ pull∘∂K,  pull = ½F·(K⁻¹ − K⁻¹YYᵀK⁻¹/C)
+//
+// ∂K is taken by central differences, so a kernel needs no derivatives.
+func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
+	e.load(batch)
+	n := len(batch)
+	vec.Affine(e.z.data, e.z.data, 1/sqrt(float32(e.z.cols)), 0)
+	cost := float64(vec.Dot(e.z.data, e.z.data)) / 2
+	for i := range n {
+		cost -= math.Log(float64(e.white.row(i)[i]))
+	}
+	e.t.transposed(&e.white, 1)
+	e.pull.product(&e.t, &e.white)
+	e.a.product(&e.t, &e.z)
+	e.t.transposed(&e.a, -1)
+	e.pull.add(&e.a, &e.t)
+
+	const step = 0.05
+	for i, p := range e.params {
+		centre := *p
+		for _, sign := range []float64{1, -1} {
+			*p = centre * math.Exp(sign*step)
+			e.build(batch)
+			sum := 0.0
+			for r := range n {
+				sum += float64(vec.Dot(e.pull.row(r), e.k.row(r))) + float64(e.pull.row(r)[r]*e.noise[r])
+			}
+			gradient[i] += sign * e.freedom / 2 * sum / (2 * step)
+		}
+		*p = centre
+	}
+	return e.freedom * cost
+}
