@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -108,7 +109,9 @@ func (t Tables) addSpectra(r *Result, path string) ([]Sample, error) {
 		return nil, whole.Blame(path, err)
 	}
 	for i, spectrum := range samples.Values {
-		samples.Values[i] = resample(spectrum)
+		if spectrum != nil {
+			samples.Values[i] = resample(spectrum)
+		}
 	}
 	return t.add(r, path, samples, r.Map.AddSpectrum)
 }
@@ -118,7 +121,11 @@ func (t Tables) add(r *Result, path string, samples *table.Samples, put func(geo
 	var taken []Sample
 	rejected := map[string]int{}
 	for i, at := range samples.Positions {
-		err := put(r.Map.Site().Grid.Project(at), t.PositionSD, samples.Values[i])
+		sd := samples.PositionSD[i]
+		if math.IsNaN(sd) {
+			sd = t.PositionSD
+		}
+		err := put(r.Map.Site().Grid.Project(at), sd, samples.Values[i])
 		if reason, ok := errors.AsType[estimator.Rejection](err); ok {
 			rejected[string(reason)]++
 			r.Summary.Rejected[string(reason)]++

@@ -9,15 +9,16 @@ import (
 
 // These match a column's key.
 var (
-	latitudeKey  = regexp.MustCompile(`^(gps|decimal)?lat(itude)?(dd|deg|degrees|wgs84)?$`)
-	longitudeKey = regexp.MustCompile(`^(gps|decimal)?(lon|long|lng|longitude)(dd|deg|degrees|wgs84)?$`)
-	labelKey     = regexp.MustCompile(`^label$`)
-	classKey     = regexp.MustCompile(`^class$`)
+	latitudeKey   = regexp.MustCompile(`^(gps|decimal)?lat(itude)?(dd|deg|degrees|wgs84)?$`)
+	longitudeKey  = regexp.MustCompile(`^(gps|decimal)?(lon|long|lng|longitude)(dd|deg|degrees|wgs84)?$`)
+	positionSDKey = regexp.MustCompile(`^positionsdm?$`)
+	labelKey      = regexp.MustCompile(`^label$`)
+	classKey      = regexp.MustCompile(`^class$`)
 
 	// bookkeepingKey is a column that is not a class whatever it holds: an index as
 	// R, pandas and GIS programs write it, or a note on where and when.
 	bookkeepingKey = regexp.MustCompile(`^(unnamed\d*|index|row|no|n|(f|object)?id|(sample|site|station|point|waypoint|transect|quadrat)(id|no|name)?|` +
-		`name|x|y|z|easting|northing|(depth|altitude)m?|date|time|datetime|timestamp|notes?|comments?|total|sum)$`)
+		`name|x|y|z|easting|northing|(depth|altitude|positionsd)m?|date|time|datetime|timestamp|notes?|comments?|total|sum)$`)
 
 	wordlessKey = regexp.MustCompile(`^x?\pN+(nm)?\pN*$`)
 

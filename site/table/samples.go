@@ -2,6 +2,8 @@ package table
 
 import (
 	"cmp"
+	"math"
+	"strconv"
 
 	"reefnode/site/geo"
 )
@@ -9,6 +11,7 @@ import (
 // Samples are observations with positions: spectra, or cover by class.
 type Samples struct {
 	Positions   []geo.LatLon
+	PositionSD  []float64   // metres, from a position_sd column; NaN where there is none
 	Lines       []int       // each row's line in the file, from 1
 	Wavelengths []float64   // nm, ascending; set by ReadSpectra
 	Classes     []string    // set by ReadLabels
@@ -33,7 +36,8 @@ func (o Options) header() wanted {
 }
 
 // ReadSpectra reads lat, lon and a column per wavelength, ignoring any others.
-// A missing reflectance becomes NaN.
+// A reflectance that is missing or infinite becomes NaN, and a row of the wrong
+// length has no values, so that the caller can reject just that sample.
 func ReadSpectra(path string, o Options) (*Samples, error) {
 	s, err := readSheet(path, o.header())
 	if err != nil {
@@ -47,8 +51,18 @@ func (s *sheet) spectra() (*Samples, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.ragged = true
+	reflectance := func(r row, column int) (float64, error) {
+		v, err := s.number(r, column)
+		if err != nil {
+			if v, _ := strconv.ParseFloat(r.cells[column], 32); math.IsInf(v, 0) {
+				return math.NaN(), nil
+			}
+		}
+		return v, err
+	}
 	return s.samples(&Samples{Wavelengths: wavelengths}, len(bands), func(r row) ([]float32, error) {
-		return numbers(r, bands, s.number)
+		return numbers(r, bands, reflectance)
 	})
 }
 
@@ -56,21 +70,36 @@ func (s *sheet) spectra() (*Samples, error) {
 func (s *sheet) samples(out *Samples, width int, values func(row) ([]float32, error)) (*Samples, error) {
 	lat, latErr := s.only(matching(s.columns, latitudeKey))
 	lon, lonErr := s.only(matching(s.columns, longitudeKey))
-	if err := cmp.Or(latErr, lonErr); err != nil {
+	spread, spreadErr := s.only(matching(s.columns, positionSDKey))
+	if err := cmp.Or(latErr, lonErr, spreadErr); err != nil {
 		return nil, err
 	}
 	err := s.each(width, func(r row) error {
 		var p geo.LatLon
+		sd := math.NaN()
+		add := func(values []float32) {
+			out.Positions, out.PositionSD = append(out.Positions, p), append(out.PositionSD, sd)
+			out.Lines, out.Values = append(out.Lines, r.line), append(out.Values, values)
+		}
+		if r.cells == nil {
+			add(nil)
+			return nil
+		}
+		if spread >= 0 {
+			if sd, spreadErr = s.number(r, spread); sd < 0 {
+				return s.fault(r.line, "%s is negative", s.columns[spread])
+			}
+		}
 		p.Lat, latErr = s.required(r, lat)
 		p.Lon, lonErr = s.required(r, lon)
-		if err := cmp.Or(latErr, lonErr); err != nil {
+		if err := cmp.Or(latErr, lonErr, spreadErr); err != nil {
 			return err
 		}
 		if err := p.Check(); err != nil {
 			return s.fault(r.line, "%v", err)
 		}
 		v, err := values(r)
-		out.Positions, out.Lines, out.Values = append(out.Positions, p), append(out.Lines, r.line), append(out.Values, v)
+		add(v)
 		return err
 	})
 	if err != nil {

@@ -27,6 +27,7 @@ const (
 
 // sheet is a table whose header has been found.
 type sheet struct {
+	ragged     bool // a row of the wrong length is visited with no cells, not refused
 	path       string
 	columns    []string // tidied names
 	headerLine int      // 0 if the caller named the columns
@@ -190,7 +191,12 @@ func (s *sheet) each(width int, visit func(row) error) error {
 			continue
 		}
 		if used > len(s.columns) || len(record) < len(s.columns) {
-			return s.fault(line, "has %d cells for %d columns", max(used, min(len(record), len(s.columns))), len(s.columns))
+			// A short row that the file stops in means that the rest is gone.
+			cut := int(r.InputOffset()) == len(s.body) && s.body[len(s.body)-1] != '\n'
+			if cut || !s.ragged {
+				return s.fault(line, "has %d cells for %d columns", max(used, min(len(record), len(s.columns))), len(s.columns))
+			}
+			record = nil
 		}
 		if rows++; rows*width > maxValues {
 			return s.fault(line, "beyond the limit of %d values in a table", maxValues)

@@ -155,7 +155,6 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 		{asSpectra, swap(spectra, "500.5", "500..5"), Options{}, `"500..5" is not a wavelength`},
 		{asSpectra, swap(spectra, "0.3", "cloud"), Options{}, `line 3: column "421.04" holds "cloud"`},
 		{asSpectra, swap(spectra, "0.3", `"1,234"`), Options{}, "thousands"},
-		{asSpectra, swap(spectra, "0.3", "0,3"), Options{}, "line 3: has 5 cells for 4 columns"},
 		{asSpectra, strings.TrimSuffix(spectra, ",0.4\n"), Options{}, "line 3: has 3 cells for 4 columns"},
 		{asSpectra, swap(spectra, "0.2", `"0.2`), Options{}, "line 2: extraneous or missing"},
 		{asSpectra, swap(spectra, "lat,lon", "lon,lat"), Options{}, "swapped"},
