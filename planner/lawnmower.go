@@ -57,7 +57,13 @@ func newLawnmower(p *Planner, start int) *lawnmower {
 			over = lines
 		}
 	}
-	pattern, _ := lay(fits)
+	pattern, length := lay(fits)
+	// Rather than leave much of the budget, it starts on one line more and
+	// turns for home when it must.
+	if fits < most && length < 0.9*o.Budget {
+		pattern, _ = lay(fits + 1)
+		return &lawnmower{pattern: pattern}
+	}
 	return &lawnmower{pattern, fits == most}
 }
 

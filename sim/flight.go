@@ -49,6 +49,9 @@ func (f *Flight) Step() {
 	f.Core.Tick()
 }
 
+// Thinking reports whether any job's result has yet to reach the loop.
+func (f *Flight) Thinking() bool { return len(f.results) > 0 }
+
 type sink struct{ *Flight }
 
 func (s sink) Send(data []byte)     { s.World.Vehicle.Receive(data) }

@@ -68,7 +68,8 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 			return err
 		}
 		score := NewScorer(world.Truth, math.MaxInt).Score(result.Map)
-		score.Curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
+		curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
+		score.Curve = curve
 		result.Summary.Score, result.Summary.Distance = score, world.Distance
 		result.Tracks, result.SpectraAt = [][]geo.LatLon{world.Track}, o.SpectraAt
 		return result.Write(scratch)

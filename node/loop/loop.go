@@ -145,6 +145,7 @@ func (l *Loop) standBy() {
 		if _, mapped := l.site.MappedCell(v.xy); mapped {
 			l.arriveAt(v.xy)
 		}
+		l.steer()
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	stalled = 60 * time.Second
 	// dwell is how long it waits at a stop for a spectrum.
 	dwell = 20 * time.Second
-	// SlowestPace, in m/s, turns a time budget into distance. It is well under
+	// SlowestPace turns a time budget into distance, in m/s. It is well under
 	// ArduSub's cruise, to allow for turns, climbs and stops.
 	SlowestPace = 0.5
 )

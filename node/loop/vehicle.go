@@ -70,7 +70,7 @@ func (l *Loop) onPosition(p Position) {
 	if moved := v.anchor.Distance(v.xy); moved >= stride {
 		v.anchor, v.odometer = v.xy, v.odometer+moved
 	}
-	if l.now-v.posedAt >= time.Second {
+	if l.now-v.posedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
 		l.keepPose()
 	}
 }

@@ -85,7 +85,7 @@ func Open(path string) (*File, error) { return open(path, true) }
 
 // Resume opens a survey to append to it.
 func Resume(path string) (*File, error) {
-	// Opened for writing, bbolt would crash on a damaged file, so look first.
+	// Nothing is added to a damaged log, so look first.
 	f, err := Open(path)
 	if err != nil {
 		return nil, err
@@ -102,7 +102,10 @@ func options(readOnly bool) *bolt.Options {
 	return &bolt.Options{ReadOnly: readOnly, Timeout: 200 * time.Millisecond, PageSize: 1024, NoFreelistSync: true}
 }
 
-var errNotSurvey = errors.New("not a survey file")
+var (
+	errNotSurvey = errors.New("not a survey file")
+	errDamaged   = errors.New("the survey is damaged")
+)
 
 // Sniff reports whether a file begins as a survey does, with bbolt's magic number.
 func Sniff(file io.ReaderAt) bool {
@@ -129,11 +132,15 @@ func open(path string, readOnly bool) (*File, error) {
 	if err != nil {
 		return nil, whole.Blame(path, err)
 	}
-	db, err := bolt.Open(path, 0o666, options(readOnly))
+	var db *bolt.DB
+	err = guard(func() (err error) {
+		db, err = bolt.Open(path, 0o666, options(readOnly))
+		return err
+	})
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, whole.Blame(path, errors.New("the survey is in use by another process"))
-	case errors.Is(err, fs.ErrPermission):
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, errDamaged):
 		return nil, whole.Blame(path, err)
 	case err != nil:
 		return nil, fmt.Errorf("%s: the survey is truncated or damaged: %w", path, err)
@@ -171,6 +178,7 @@ func (f *File) load(tx *bolt.Tx, length int64) error {
 // Site returns the embedded site file.
 func (f *File) Site() (file []byte, err error) {
 	err = f.view(func(tx *bolt.Tx) error {
+		defer release(tx)
 		file, err = get(tx, siteBucket)
 		return err
 	})
@@ -186,22 +194,24 @@ func (f *File) Len() uint64 { return f.next }
 // Close releases the file.
 func (f *File) Close() error { return f.db.Close() }
 
-// view runs a read transaction. bbolt trusts its pages, so damage shows as a
-// panic or a memory fault; both become an error that names the file.
-func (f *File) view(read func(*bolt.Tx) error) (err error) {
+// view runs a read transaction, and names the file in any error.
+func (f *File) view(read func(*bolt.Tx) error) error {
+	if err := guard(func() error { return f.db.View(read) }); err != nil {
+		return whole.Blame(f.path, err)
+	}
+	return nil
+}
+
+// guard turns a panic or a memory fault into an error. bbolt trusts its pages,
+// so that is how damage to them shows.
+func guard(do func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the survey is damaged: %v", cause)
-		}
-		if err != nil {
-			err = whole.Blame(f.path, err)
+			err = fmt.Errorf("%w: %v", errDamaged, cause)
 		}
 	}()
-	return f.db.View(func(tx *bolt.Tx) error {
-		defer release(tx)
-		return read(tx)
-	})
+	return do()
 }
 
 func put(tx *bolt.Tx, bucket, value []byte) error {

@@ -31,6 +31,7 @@ func (f *File) Snapshot() (s Snapshot, ok bool) {
 		if tx.Bucket(snapshotBucket) == nil {
 			return nil
 		}
+		defer release(tx)
 		value, err := get(tx, snapshotBucket)
 		if err == nil {
 			s, ok = Snapshot{le.Uint64(value), value[8:]}, true

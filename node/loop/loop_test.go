@@ -1,0 +1,241 @@
+package loop
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"reefnode/node/survey"
+	"reefnode/planner"
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// lagoon is 200 m square and 10 m deep, with a wall of reef down column 12 and
+// a shelf 3 m deep from row 15 south. Column 0 is outside the boundary.
+func lagoon() *site.Site {
+	g := geo.Grid{EPSG: 32755, West: 5e5, North: 8e6, Cell: 10, Width: 20, Height: 20}
+	c := &site.Chart{Grid: g, MinDepth: 1.5, Margin: 4}
+	for i := range g.Cells() {
+		depth := float32(10)
+		if i%20 == 12 {
+			depth = 0.5
+		} else if i/20 >= 15 {
+			depth = 3
+		}
+		c.Depth, c.Inside = append(c.Depth, depth), append(c.Inside, i%20 > 0)
+	}
+	return &site.Site{Grid: g, Chart: c, Mapped: slices.Repeat([]bool{true}, g.Cells()), Spectral: &site.Spectral{Wavelengths: []float64{1, 2}, Peak: 1}}
+}
+
+func cell(col, row int) geo.XY { return lagoon().Grid.Centre(row*20 + col) }
+
+// rig feeds a loop by hand.
+type rig struct {
+	*testing.T
+	loop *Loop
+	now  time.Duration
+	out  []Command
+}
+
+func newRig(t *testing.T, autoStart bool, memory Memory) *rig {
+	mission := survey.DefaultMission()
+	mission.Distance = 1000
+	return &rig{T: t, loop: New(lagoon(), mission, memory, autoStart), now: memory.Time}
+}
+
+func (r *rig) send(events ...Event) *rig {
+	r.out = nil
+	for _, e := range events {
+		r.now += 100 * time.Millisecond
+		r.out = append(r.out, r.loop.Step(r.now, e)...)
+	}
+	return r
+}
+
+var ready = Heartbeat{Armed: true, Mode: Guided}
+
+func at(p geo.XY, depth float64) Position { return Position{lagoon().Grid.Unproject(p), depth, true} }
+
+func all[T Command](r *rig) (found []T) {
+	for _, c := range r.out {
+		if c, ok := c.(T); ok {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func one[T Command](r *rig) T {
+	r.Helper()
+	found := all[T](r)
+	if len(found) != 1 {
+		r.Fatalf("want one %T among %#v", *new(T), r.out)
+	}
+	return found[0]
+}
+
+func (r *rig) quiet() {
+	r.Helper()
+	if len(all[Goto](r))+len(all[SetMode](r))+len(all[Ascend](r)) > 0 {
+		r.Fatalf("the vehicle was commanded: %#v", r.out)
+	}
+}
+
+func (r *rig) wantPhase(phase survey.Phase, reason string) {
+	r.Helper()
+	if m := r.loop.Memory(); m.Phase != phase || m.Reason != reason {
+		r.Fatalf("the phase is %q (%s), want %q (%s)", m.Phase, m.Reason, phase, reason)
+	}
+}
+
+// route answers the plan just asked for.
+func (r *rig) route(points ...geo.XY) *rig {
+	r.Helper()
+	return r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: points}})
+}
+
+func underway(t *testing.T) *rig {
+	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 0)).route(cell(5, 10))
+	one[Goto](r)
+	return r
+}
+
+func TestItSteersOnlyWhenOrderedAndReady(t *testing.T) {
+	here := at(cell(5, 5), 0)
+	for name, c := range map[string]struct {
+		order  bool
+		events []Event
+	}{
+		"no order":     {false, []Event{ready, here}},
+		"disarmed":     {true, []Event{Heartbeat{false, Guided}, here}},
+		"pilot's mode": {true, []Event{Heartbeat{true, OtherMode}, here}},
+		"no heartbeat": {true, []Event{here}},
+		"no fix":       {true, []Event{ready, Position{At: here.At}}},
+		"on the reef":  {true, []Event{ready, at(cell(12, 5), 0)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, c.order, Memory{}).send(c.events...)
+			r.wantPhase(survey.Standby, "")
+			r.quiet()
+		})
+	}
+}
+
+func TestAnUnsafePlanIsNeverSent(t *testing.T) {
+	for _, to := range []geo.XY{cell(14, 5), cell(0, 5), {X: math.NaN(), Y: 8e6}, {X: cell(11, 5).X + 3, Y: cell(11, 5).Y}} {
+		r := newRig(t, true, Memory{}).send(ready, at(cell(7, 5), 0))
+		for range 3 {
+			r.route(to).quiet()
+		}
+		r.route(to).wantPhase(survey.Surfacing, NoSafeRoute)
+	}
+}
+
+func TestEveryLegThatPassesIsNavigableAndAboveTheSeabed(t *testing.T) {
+	c, rng, passed := lagoon().Chart, rand.New(rand.NewPCG(1, 1)), 0
+	for range 3000 {
+		mission := survey.Mission{Altitude: 0.5 + 4*rng.Float64(), DepthLimit: 1 + 10*rng.Float64()}
+		from := geo.XY{X: 5e5 + 200*rng.Float64(), Y: 8e6 - 200*rng.Float64()}
+		to := geo.XY{X: from.X + 30*rng.NormFloat64(), Y: from.Y + 30*rng.NormFloat64()}
+		l, ok := checkLeg(c, mission, from, to)
+		if !ok {
+			continue
+		}
+		passed++
+		for f := 0.0; f <= 1; f += 0.005 {
+			i, _ := c.Grid.Index(geo.XY{X: from.X + f*(to.X-from.X), Y: from.Y + f*(to.Y-from.Y)})
+			seabed := float64(c.Depth[i])
+			if seabed < c.MinDepth || !c.Inside[i] && c.Check(from) == nil || l.floor >= seabed || l.depth > max(0.2, seabed-mission.Altitude) || l.depth > mission.DepthLimit {
+				t.Fatalf("%+v from %v passes over cell %d", l, from, i)
+			}
+		}
+	}
+	if passed < 500 {
+		t.Errorf("only %d legs passed", passed)
+	}
+}
+
+func TestItClimbsOnTheSpotBeforeAShelf(t *testing.T) {
+	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 12), 8)).route(cell(5, 17))
+	if g := one[Goto](r); g != (Goto{at(cell(5, 12), 0).At, 1}) {
+		t.Fatalf("the first move is %+v", g)
+	}
+	r.send(Answer{true}, at(cell(5, 12), 4)).quiet()
+	if g := one[Goto](r.send(at(cell(5, 12), 1.2))); g != (Goto{at(cell(5, 17), 0).At, 1}) {
+		t.Errorf("the second move is %+v", g)
+	}
+}
+
+// wait passes some seconds with the vehicle still.
+func (r *rig) wait(seconds int, events ...Event) *rig {
+	return r.send(slices.Repeat(events, seconds*10/len(events))...)
+}
+
+func TestATargetIsRepeatedOnlyUntilItIsAnswered(t *testing.T) {
+	r := underway(t)
+	one[Goto](r.wait(4, ready, at(cell(5, 5), 0)))
+	r.send(Answer{true}).wait(50, ready, at(cell(5, 5), 0)).quiet()
+	r.wait(10, ready, at(cell(5, 5), 0)).wantPhase(survey.Surfacing, NoProgress)
+}
+
+func TestAStalePlanIsDropped(t *testing.T) {
+	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 0))
+	old := one[Plan](r)
+	r.wait(6, Tick{})
+	if again := one[Plan](r.send(ready, at(cell(6, 5), 0))); again.ID == old.ID {
+		t.Fatal("the plan was not asked for anew after the autopilot's silence")
+	}
+	r.send(Planned{ID: old.ID, Plan: planner.Plan{Route: []geo.XY{cell(5, 8)}}}).quiet()
+}
+
+func TestATakeoverIsFinalEvenAcrossARestart(t *testing.T) {
+	r := underway(t).send(Heartbeat{true, AltHold})
+	r.wantPhase(survey.Released, TakenOver)
+	for _, r := range []*rig{r, newRig(t, true, r.loop.Memory().clone())} {
+		r.wait(10, ready, at(cell(5, 6), 2), Reading{[]float32{0.1, 0.2}}).quiet()
+		if r.wantPhase(survey.Released, TakenOver); len(all[Absorb](r)) == 0 {
+			t.Error("it stopped mapping")
+		}
+	}
+}
+
+func TestLosingPositionLeavesGuidedAtOnceWhateverThePlannerIsDoing(t *testing.T) {
+	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 5))
+	if m := one[SetMode](r.send(Position{Depth: 5})); m.Mode != AltHold {
+		t.Errorf("asked for mode %d", m.Mode)
+	}
+	// A restart on the way up carries on up.
+	r = newRig(t, true, r.loop.Memory().clone()).wait(3, Heartbeat{true, AltHold}, Position{Depth: 4})
+	if n := len(all[Ascend](r)); n != 3 {
+		t.Errorf("%d ascents in 3 s", n)
+	}
+	r.send(Position{Depth: 0.2}).wantPhase(survey.Finished, PositionLost)
+}
+
+func TestARestartWaitsForTheFirstValidPosition(t *testing.T) {
+	r := newRig(t, false, underway(t).loop.Memory().clone()).wait(2, ready, Position{})
+	r.quiet()
+	// The 50 m flown while it was dead are spent.
+	if plan := one[Plan](r.send(at(cell(5, 10), 8))); math.Abs(plan.Remaining-950) > 0.1 {
+		t.Errorf("%g m are left", plan.Remaining)
+	}
+}
+
+func TestDriftingOutOfTheBoundaryAllowsOnlyAShortWayBack(t *testing.T) {
+	r := underway(t).send(Answer{true}, at(cell(0, 6), 8))
+	r.route(cell(7, 6)).quiet()
+	if g := one[Goto](r.route(cell(1, 6))); g.At != at(cell(1, 6), 0).At {
+		t.Errorf("went to %v", g)
+	}
+}
+
+func TestReadingsAreRejectedWithAReason(t *testing.T) {
+	r := newRig(t, false, Memory{}).send(Reading{[]float32{0.1, 0.2}}, at(cell(5, 5), 0), Reading{}, Reading{[]float32{0.1}})
+	r.wait(3, Tick{}).send(Reading{[]float32{0.1, 0.2}})
+	if m := r.loop.Memory(); m.Samples != 0 || m.Rejected[NoPosition] != 2 || m.Rejected[Unreadable] != 1 || len(m.Rejected) != 3 {
+		t.Errorf("%d samples, and rejections %v", m.Samples, m.Rejected)
+	}
+}

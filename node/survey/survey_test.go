@@ -1,0 +1,180 @@
+package survey
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"reefnode/estimator"
+	"reefnode/site/geo"
+)
+
+func everyKind() []Record {
+	at := geo.LatLon{Lat: -14.7, Lon: 145.4}
+	var records []Record
+	for i, body := range []Body{
+		&Sample{at, 2, []float32{0.1, 0.2}}, &Pose{at, 2, 30}, &Rejection{"dark"}, &PhaseChange{Steering, "auto-start", at},
+		&Plan{7, 0.2}, &Waypoint{at, 3}, &Arrival{7},
+		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
+	} {
+		records = append(records, Record{time.Duration(i) * time.Second, body})
+	}
+	return records
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// written makes a survey of 30 batches, over two sittings.
+func written(t *testing.T) (string, []Record) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "dive.db")
+	f, err := Create(path, Header{Origin: 9, Simulated: true, Mission: DefaultMission()}, []byte("the site"))
+	check(t, err)
+	var all []Record
+	for i := range 30 {
+		if i == 10 {
+			check(t, f.Close())
+			f, err = Resume(path)
+			check(t, err)
+		}
+		batch := everyKind()[:1+i%8]
+		check(t, f.Append(batch))
+		all = append(all, batch...)
+	}
+	check(t, f.Close())
+	return path, all
+}
+
+func read(path string, first uint64) (records []Record, err error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if _, err := f.Site(); err != nil {
+		return nil, err
+	}
+	err = f.Replay(first, func(r Record) error { records = append(records, r); return nil })
+	return records, err
+}
+
+func TestReplayFromAnyRecord(t *testing.T) {
+	path, want := written(t)
+	for first := range len(want) + 1 {
+		got, err := read(path, uint64(first))
+		if err != nil || len(got) != len(want)-first || len(got) > 0 && !reflect.DeepEqual(got, want[first:]) {
+			t.Fatalf("from %d: %d of %d records, %v", first, len(got), len(want), err)
+		}
+	}
+}
+
+func TestDamageIsAnErrorAndIsNeverWrittenOver(t *testing.T) {
+	path, want := written(t)
+	file, err := os.ReadFile(path)
+	check(t, err)
+	used := len(bytes.TrimRight(file, "\x00"))
+	var copies [][]byte
+	// The first two pages are bbolt's own; it falls back from one to the other.
+	for at := 2048; at < used; at += 61 {
+		flipped := slices.Clone(file[:used+2048])
+		flipped[at] ^= 0x10
+		copies = append(copies, flipped)
+	}
+	for _, length := range []int{0, 100, 2048, used / 2} {
+		copies = append(copies, file[:length])
+	}
+	refused := 0
+	for i, damaged := range copies {
+		path := fmt.Sprint(path, i)
+		check(t, os.WriteFile(path, damaged, 0o600))
+		got, err := read(path, 0)
+		if err == nil {
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("copy %d gives other records and no error", i)
+			}
+			continue
+		}
+		refused++
+		if !strings.HasPrefix(err.Error(), path+": ") {
+			t.Errorf("copy %d: %v does not name the file", i, err)
+		}
+		if f, err := Resume(path); err == nil {
+			f.Close()
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(after, damaged) {
+			t.Fatalf("copy %d was written to", i)
+		}
+	}
+	if refused < 50 {
+		t.Errorf("only %d of %d copies were refused", refused, len(copies))
+	}
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	path, _ := written(t)
+	_, err := Create(path, Header{}, nil)
+	wantError(t, err, "exists")
+
+	f, err := Resume(path)
+	check(t, err)
+	_, err = Open(path)
+	wantError(t, err, "in use")
+	check(t, f.db.Update(func(tx *bolt.Tx) error { return put(tx, headerBucket, []byte(`{"format": 2, "mission": []}`)) }))
+	check(t, f.Close())
+	_, err = Open(path)
+	wantError(t, err, "newer than this reefnode")
+}
+
+func TestASnapshotWaitsForTheLog(t *testing.T) {
+	path, records := written(t)
+	f, err := Resume(path)
+	check(t, err)
+	defer f.Close()
+	want := Snapshot{uint64(len(records) + 1), []byte("state")}
+	check(t, f.Keep(want))
+	if _, ok := f.Snapshot(); ok {
+		t.Error("a snapshot of records that were never committed is offered")
+	}
+	check(t, f.Append(records[:1]))
+	if got, ok := f.Snapshot(); !ok || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, ok)
+	}
+}
+
+func FuzzCutRecord(f *testing.F) {
+	for _, r := range everyKind() {
+		encoded, err := appendRecord(nil, r)
+		check(f, err)
+		f.Add(encoded)
+	}
+	f.Fuzz(func(t *testing.T, batch []byte) {
+		r, rest, err := cutRecord(batch)
+		if err != nil {
+			return
+		}
+		again, err := appendRecord(nil, r)
+		if err != nil || len(rest) >= len(batch) || again[0] != batch[0] {
+			t.Errorf("%+v leaves %d of %d bytes, and encodes with %v", r, len(rest), len(batch), err)
+		}
+	})
+}

@@ -1,0 +1,184 @@
+package planner
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"reefnode/estimator"
+	"reefnode/estimator/gp"
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// maze returns a site of 30 m cells, charted at 10 m, strewn with walls of reef.
+func maze(rng *rand.Rand, side, walls int) *site.Site {
+	g := geo.Grid{EPSG: 32755, West: 5e5, North: 8e6, Cell: 30, Width: side, Height: side}
+	c := &site.Chart{Grid: g.Subdivide(3), MinDepth: 1.5, Margin: 4}
+	c.Depth, c.Inside = slices.Repeat([]float32{6}, c.Grid.Cells()), slices.Repeat([]bool{true}, c.Grid.Cells())
+	for range walls {
+		cell, stride := rng.IntN(len(c.Depth)), []int{1, c.Grid.Width, c.Grid.Width + 1}[rng.IntN(3)]
+		for i := range rng.IntN(2 * side) {
+			c.Depth[(cell+i*stride)%len(c.Depth)] = 0.5
+		}
+	}
+	return &site.Site{Grid: g, Chart: c, Mapped: slices.Repeat([]bool{true}, g.Cells())}
+}
+
+// belief says that a sample at a cell tells about every target with this covariance.
+type belief func(cell int) float32
+
+func (b belief) Joint(candidates, targets []int) []estimator.Joint {
+	j := gp.Joint{VarianceA: slices.Repeat([]float32{1}, len(candidates)), VarianceB: slices.Repeat([]float32{1}, len(targets))}
+	for _, cell := range candidates {
+		j.Covariance = append(j.Covariance, slices.Repeat([]float32{b(cell)}, len(targets))...)
+	}
+	return []estimator.Joint{{Joint: j, Noise: 0.1}}
+}
+
+func scattered(cell int) float32 { return float32(cell*7919%101) / 200 }
+
+// follow flies a planner's routes exactly, and returns every leg's end and the stations.
+func follow(t *testing.T, p *Planner) (track []geo.XY, stations []int) {
+	t.Helper()
+	r := Request{From: p.options.Start, Remaining: p.options.Budget}
+	for {
+		if p.options.Stops > 0 && len(r.Visited) == p.options.Stops {
+			r.Remaining = 0
+		}
+		plan, err := p.Next(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if track = append(track, plan.Route...); plan.Over {
+			return track, r.Visited
+		}
+		end := plan.Route[len(plan.Route)-1]
+		if cell, _ := p.site.Grid.Index(end); cell != plan.Station {
+			t.Fatalf("the route to %d ends in %d", plan.Station, cell)
+		}
+		r = Request{end, r.Remaining - Length(r.From, plan.Route), append(r.Visited, plan.Station)}
+	}
+}
+
+func TestSurveysKeepClearAndComeHomeWithinBudget(t *testing.T) {
+	flown := 0
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		s := maze(rng, 6+rng.IntN(10), rng.IntN(30))
+		c := s.Chart
+		c.Margin = 1 + 12*rng.Float64()*rng.Float64()
+		start, recovery := c.Grid.Centre(rng.IntN(len(c.Depth))), c.Grid.Centre(rng.IntN(len(c.Depth)))
+		if !c.Clear(start, start, c.Margin) || !c.Clear(recovery, recovery, c.Margin) {
+			continue
+		}
+		o := Options{Name: Names[seed%2], Step: 40 + 200*rng.Float64(), Seed: seed, Start: start, Recovery: &recovery, Budget: 2000 * rng.Float64()}
+		p, err := New(s, belief(scattered), o)
+		if err != nil {
+			if !strings.Contains(err.Error(), "beyond the budget") && !strings.Contains(err.Error(), "no navigable route") {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+			continue
+		}
+		flown++
+		track, _ := follow(t, p)
+		for i, from := range append([]geo.XY{start}, track[:len(track)-1]...) {
+			if !c.Clear(from, track[i], c.Margin-1e-6) {
+				t.Fatalf("seed %d: the leg from %v to %v is not clear", seed, from, track[i])
+			}
+		}
+		if length := Length(start, track); length > o.Budget || track[len(track)-1] != recovery {
+			t.Fatalf("seed %d: flew %g of %g m, to %v and not %v", seed, length, o.Budget, track[len(track)-1], recovery)
+		}
+	}
+	if flown < 80 {
+		t.Errorf("only %d surveys were flown", flown)
+	}
+}
+
+func TestFloodMatchesRelaxation(t *testing.T) {
+	r := newRouter(maze(rand.New(rand.NewPCG(4, 4)), 8, 14).Chart)
+	f := r.newFlood()
+	for _, from := range []int{slices.Index(r.open, true), 300 + slices.Index(r.open[300:], true)} {
+		want := slices.Repeat([]float32{unreached}, len(r.open))
+		want[from] = 0
+		for changed := true; changed; {
+			changed = false
+			for cell := range want {
+				r.steps(cell, func(next int, length float32) {
+					if want[cell]+length < want[next] {
+						want[next], changed = want[cell]+length, true
+					}
+				})
+			}
+		}
+		f.start(from, 0)
+		for cell, d := range want {
+			if got := f.to(cell); got != float64(d) && !(math.Abs(got-float64(d)) < 1e-2) {
+				t.Fatalf("cell %d is %g from %d, want %g", cell, got, from, d)
+			}
+		}
+	}
+}
+
+func mustNew(t *testing.T, s *site.Site, b Belief, o Options) *Planner {
+	t.Helper()
+	p, err := New(s, b, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestInfoGainTakesTheBestStationWithinItsStep(t *testing.T) {
+	s := maze(nil, 21, 0)
+	const centre, nearby, distant = 220, 223, 226
+	worth := belief(func(cell int) float32 { return map[int]float32{nearby: 0.3, distant: 0.6}[cell] })
+	for step, want := range map[float64]int{100: nearby, 200: distant} {
+		for seed := range uint64(3) {
+			o := Options{Name: "info-gain", Step: step, Seed: seed, Start: s.Grid.Centre(centre), Budget: 1000}
+			plan, err := mustNew(t, s, worth, o).Next(Request{From: o.Start, Remaining: o.Budget})
+			if err != nil || plan.Station != want {
+				t.Errorf("a step of %g m gives %+v, %v; want station %d", step, plan, err, want)
+			}
+		}
+	}
+}
+
+func TestInfoGainCrossesUnmappedWaterAndRunsOutOfStations(t *testing.T) {
+	s := maze(nil, 20, 0)
+	clear(s.Mapped)
+	s.Mapped[398], s.Mapped[399] = true, true
+	o := Options{Name: "info-gain", Step: 50, Start: s.Grid.Centre(0), Budget: math.Inf(1)}
+	p := mustNew(t, s, belief(scattered), o)
+	_, stations := follow(t, p)
+	if slices.Sort(stations); !slices.Equal(stations, []int{398, 399}) {
+		t.Errorf("visited %v", stations)
+	}
+	if plan, _ := p.Next(Request{o.Start, o.Budget, stations}); !plan.Exhausted {
+		t.Errorf("the last plan is %+v", plan)
+	}
+}
+
+func TestLawnmowerSpreadsItsLinesOverTheSiteAndSpendsItsBudget(t *testing.T) {
+	s := maze(nil, 30, 0)
+	start := s.Grid.Centre(465)
+	track, stations := follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Recovery: &start, Budget: 6400}))
+	var rows []int
+	for _, station := range stations {
+		rows = append(rows, station/30)
+	}
+	slices.Sort(rows)
+	if rows = slices.Compact(rows); !slices.Equal(rows, []int{3, 9, 15, 21, 27}) && !slices.Equal(rows, []int{2, 8, 14, 20, 26}) {
+		t.Errorf("the lines are on rows %v", rows)
+	}
+	if length := Length(start, track); length < 6000 {
+		t.Errorf("flew only %g m", length)
+	}
+	_, stations = follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Budget: math.Inf(1), Stops: 16}))
+	if len(stations) != 16 {
+		t.Errorf("made %d stops of 16", len(stations))
+	}
+}

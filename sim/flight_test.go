@@ -1,0 +1,135 @@
+package sim_test
+
+import (
+	"context"
+	"math"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"reefnode/drivers/autopilot"
+	"reefnode/node"
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+	"reefnode/sim"
+	"reefnode/sim/demo"
+	"reefnode/site/geo"
+)
+
+var reef = sync.OnceValue(func() *sim.World {
+	dir := must(os.MkdirTemp("", "reef"))
+	defer os.RemoveAll(dir)
+	return must(sim.NewWorld(must(demo.Generate(context.Background(), dir, 4, 24)), 1))
+})
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func launch(change func(*survey.Mission)) *sim.Flight {
+	mission := survey.DefaultMission()
+	change(&mission)
+	w := reef().Launch(reef().Track[0], mission.Seed)
+	return sim.NewFlight(w, must(node.NewWorker(w.Site, mission)), mission, loop.Memory{})
+}
+
+func budget(metres float64) func(*survey.Mission) {
+	return func(m *survey.Mission) { m.Distance = metres }
+}
+
+// fly steps until the survey is over or the time is up, and checks at every
+// step that the vehicle is in navigable water and above the seabed.
+func fly(t *testing.T, f *sim.Flight, limit time.Duration) {
+	t.Helper()
+	c := f.World.Site.Chart
+	for end := f.World.Now + limit; !f.Core.Loop.Done() && f.World.Now < end; {
+		f.Step()
+		truth := f.World.Vehicle.Truth()
+		p := c.Grid.Project(truth.At)
+		if err := c.Check(p); err != nil || truth.Depth > c.Shallowest(p, p, 0)-0.5 {
+			t.Fatalf("at %v the vehicle is %g m down in %g m of water: %v", f.World.Now, truth.Depth, c.Shallowest(p, p, 0), err)
+		}
+	}
+}
+
+func wantEnd(t *testing.T, f *sim.Flight, reason string) {
+	t.Helper()
+	truth := f.World.Vehicle.Truth()
+	if got := f.Core.Loop.Memory().EndReason(); got != reason || !f.Core.Loop.Done() || truth.Depth > 0.5 || truth.Mode != autopilot.AltHold {
+		t.Errorf("it ended with %q, want %q; the vehicle is %+v", got, reason, truth)
+	}
+}
+
+func apart(f *sim.Flight, a geo.LatLon) float64 {
+	g := f.World.Site.Grid
+	return g.Project(a).Distance(g.Project(f.World.Vehicle.Truth().At))
+}
+
+func TestSurveysStayNavigableAndSurfaceAtHomeWithinBudget(t *testing.T) {
+	for seed := range uint64(8) {
+		metres := 150 + 300*float64(seed)
+		f := launch(func(m *survey.Mission) {
+			m.Distance, m.Seed, m.Planner = metres, seed, []string{"info-gain", "lawnmower"}[seed%2]
+		})
+		fly(t, f, 2*time.Hour)
+		wantEnd(t, f, loop.DistanceSpent)
+		if flown := f.World.Distance; flown > metres || flown < 0.7*metres || apart(f, f.World.Track[0]) > 1.1 {
+			t.Errorf("seed %d: flew %.0f of %.0f m, and ended %.1f m from home", seed, flown, metres, apart(f, f.World.Track[0]))
+		}
+	}
+}
+
+func TestStopsAndOpenEnds(t *testing.T) {
+	for _, planner := range []string{"info-gain", "lawnmower"} {
+		f := launch(func(m *survey.Mission) { m.Samples, m.OpenEnded, m.Planner = 9, true, planner })
+		fly(t, f, 2*time.Hour)
+		wantEnd(t, f, loop.SamplesTaken)
+		if n := f.Core.Loop.Memory().Samples; n != 9 || apart(f, f.World.Track[0]) < 20 {
+			t.Errorf("%s: %d samples, ending %.0f m from the start", planner, n, apart(f, f.World.Track[0]))
+		}
+	}
+}
+
+func TestATimeBudgetIsKept(t *testing.T) {
+	f := launch(func(m *survey.Mission) { m.Time = 15 * time.Minute })
+	fly(t, f, 15*time.Minute)
+	if wantEnd(t, f, loop.TimeSpent); f.World.Now < 8*time.Minute {
+		t.Errorf("it was over after %v", f.World.Now)
+	}
+}
+
+func TestLosingPositionDoesNotRunAway(t *testing.T) {
+	f := launch(budget(2000))
+	fly(t, f, 100*time.Second)
+	cut := f.World.Vehicle.Truth().At
+	f.World.Vehicle.CutPosition()
+	fly(t, f, time.Minute)
+	if wantEnd(t, f, loop.PositionLost); apart(f, cut) > 10 {
+		t.Errorf("it ended %.0f m from where it lost position", apart(f, cut))
+	}
+}
+
+func TestAFencedTargetEndsTheSurvey(t *testing.T) {
+	f := launch(budget(2000))
+	fly(t, f, 100*time.Second)
+	f.World.Vehicle.Fence(func(geo.LatLon) bool { return false })
+	fly(t, f, 3*time.Minute)
+	wantEnd(t, f, loop.TargetRefused)
+}
+
+func TestThePilotKeepsTheVehicle(t *testing.T) {
+	f := launch(budget(2000))
+	fly(t, f, 100*time.Second)
+	f.World.Vehicle.SetMode(autopilot.AltHold)
+	fly(t, f, 5*time.Second)
+	taken := f.World.Vehicle.Truth()
+	f.World.Vehicle.SetMode(autopilot.Guided)
+	fly(t, f, time.Minute)
+	if now := f.World.Vehicle.Truth(); apart(f, taken.At) > 0.1 || math.Abs(now.Depth-taken.Depth) > 0.1 || now.Mode != autopilot.Guided {
+		t.Errorf("the vehicle went from %+v to %+v", taken, now)
+	}
+}
