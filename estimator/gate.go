@@ -53,7 +53,7 @@ func Admit(s *site.Site, at geo.XY, spectrum []float32) (int, error) {
 // placeTrust discounts a sample by the chance that it belongs to another cell.
 func placeTrust(positionSD, cell float64) float64 {
 	r := 2 * positionSD / cell
-	return 1 / (1 + r*r)
+	return max(1/(1+r*r), 1e-6)
 }
 
 // likenessTrust discounts a spectrum unlike any in the library, such as a fish

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +34,11 @@ or udp-listen:HOST:PORT.`,
 			return o.Mission.Validate()
 		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
+			// The heap is mostly large arrays without pointers, which cost the
+			// collector next to nothing, and a board's memory is scarce.
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(25)
+			}
 			o.Site, o.FollowAutopilot = args[0], clock == "autopilot"
 			memory, err := node.Run(ctx, o)
 			if err != nil {
