@@ -1,0 +1,40 @@
+# Only Go and make are needed, except where a target says otherwise.
+export CGO_ENABLED := 0
+
+# For bench: a Python with NumPy, SciPy and scikit-learn, the public data, and
+# which measurements to run (all, if empty).
+PYTHON ?= python3
+REEFNODE_DATA ?= $(abspath ../shared/data)
+ONLY ?=
+
+.PHONY: build demo test race test-arm64 lint bench
+
+build:
+	go build -trimpath -o bin/ ./cmd/reefnode
+
+demo: build
+	bin/reefnode demo
+
+test:
+	go test ./...
+
+# Needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race ./drivers/... ./node/... ./estimator/gp ./site/raster ./prepare
+
+# Needs qemu-user-static. The command's own tests start further arm64 processes,
+# which the kernel cannot run unaided, so the demo stands in for them.
+test-arm64:
+	GOARCH=arm64 go vet ./...
+	GOARCH=arm64 go test -exec qemu-aarch64-static $$(go list ./... | grep -v /cmd/)
+	GOARCH=arm64 go run -exec qemu-aarch64-static ./cmd/reefnode demo --out bin/arm64-demo
+
+# Needs golangci-lint, ruff and mypy.
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run
+	cd bench && go vet ./... && golangci-lint run && ruff check && ruff format --check && mypy
+
+bench: build
+	cd bench && go run . -python $(PYTHON) -data $(abspath $(REEFNODE_DATA)) $(ONLY)
