@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -32,11 +33,14 @@ type Fit struct {
 func (m *Map) Refit() Tuning {
 	m.tunedAt = len(m.Summaries().Cells)
 	t := Tuning{m.tunedAt, map[string]Fit{}}
-	for _, c := range m.channels() {
-		if len(c.ledger.Cells) > 0 {
-			c.refit()
-			t.Channels[c.name] = c.fit
-		}
+	sampled := slices.DeleteFunc(m.channels(), func(c *channel) bool { return len(c.ledger.Cells) == 0 })
+	var fits sync.WaitGroup
+	for _, c := range sampled {
+		fits.Go(c.refit)
+	}
+	fits.Wait()
+	for _, c := range sampled {
+		t.Channels[c.name] = c.fit
 	}
 	return t
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"reefnode/internal/vec"
 	"reefnode/report/picture"
 	"reefnode/site/geo"
 )
@@ -59,38 +60,29 @@ func (r *Result) writePage(w io.Writer, l *layers, spectra []spectrum) error {
 		f.Image = template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()))
 		figures = append(figures, f)
 	}
-	ramp := func(top float64, value func(cell int) float64) image.Image {
-		return picture.Draw(s.Grid, func(cell int) color.RGBA { return picture.Ramp(value(cell) / top) })
-	}
-
 	add(figure{Title: "Prior", Caption: "What was known before the dive, with where it was sampled.", Overlay: true}, picture.Prior(s))
 	classes := figure{Title: "Habitat map", Caption: "The class with the greatest share of each cell."}
 	for i, name := range s.Classes {
 		classes.Keys = append(classes.Keys, picture.Key{Name: name, Colour: picture.Class(i)})
 	}
-	add(classes, picture.Draw(s.Grid, func(cell int) color.RGBA {
-		if l.class[cell] == 0 {
-			return color.RGBA{}
-		}
-		return classes.Keys[l.class[cell]-1].Colour
-	}))
-	spread := func(cell int) float64 {
-		sum := 0.0
-		for _, sd := range l.coverSD {
-			sum += float64(sd.Values[cell] * sd.Values[cell])
-		}
-		return math.Sqrt(sum / float64(len(l.coverSD)))
+	add(classes, picture.Keyed(s.Grid, classes.Keys, func(cell int) uint8 { return l.class[cell] }))
+	spread := make([]float32, s.Grid.Cells())
+	for _, sd := range l.coverSD {
+		vec.MulAdd(spread, sd.Values, sd.Values)
 	}
-	top := 0.0
+	vec.Affine(spread, spread, 1/float32(len(l.coverSD)), 0)
+	vec.Sqrt(spread, spread)
+	var top float32
 	for _, cell := range r.Map.Cells() {
-		top = max(top, math.Ceil(spread(cell)*20)/20)
+		top = max(top, spread[cell])
 	}
+	top = float32(math.Ceil(float64(top)*20) / 20)
 	add(figure{
 		Title: "Uncertainty", Caption: "Standard deviation of cover, over all classes.",
 		Low: "0", High: fmt.Sprintf("%.0f points of cover", 100*top), Overlay: true,
-	}, ramp(top, spread))
+	}, picture.Ramp(s.Grid, spread, top))
 	for _, layer := range l.cover {
-		add(figure{Title: "Cover: " + layer.Name, Low: "0%", High: "100%"}, ramp(1, func(cell int) float64 { return float64(layer.Values[cell]) }))
+		add(figure{Title: "Cover: " + layer.Name, Low: "0%", High: "100%"}, picture.Ramp(s.Grid, layer.Values, 1))
 	}
 	if r.Tracks != nil {
 		add(figure{Title: "Track", Keys: picture.MaskKeys, Overlay: true}, picture.Masks(s))

@@ -24,18 +24,13 @@ func (e *evidence) load(batch []Observation) {
 	for i, o := range batch {
 		copy(e.y.row(i), o.Values)
 	}
-	e.build(batch)
-	e.white.whiten(&e.k, e.noise)
-	e.z.lowerProduct(&e.white, &e.y)
-}
-
-// build sets k and noise.
-func (e *evidence) build(batch []Observation) {
 	e.points, e.noise = e.points[:0], e.noise[:0]
 	for _, o := range batch {
 		e.points, e.noise = append(e.points, o.Point), append(e.noise, NoiseVariance(e.kernel, o.Noise))
 	}
 	e.pairs.cross(&e.k, e.kernel, e.points, e.points)
+	e.white.whiten(&e.k, e.noise)
+	e.z.lowerProduct(&e.white, &e.y)
 }
 
 // cost returns the negative log likelihood, and adds its gradient by the
@@ -64,14 +59,26 @@ func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 		centre := *p
 		for _, sign := range []float64{1, -1} {
 			*p = centre * math.Exp(sign*step)
-			e.build(batch)
-			sum := 0.0
-			for r := range n {
-				sum += float64(vec.Dot(e.pull.row(r), e.k.row(r))) + float64(e.pull.row(r)[r]*e.noise[r])
-			}
-			gradient[i] += sign * e.freedom / 2 * sum / (2 * step)
+			gradient[i] += sign * e.freedom / 2 * e.pulled(batch) / (2 * step)
 		}
 		*p = centre
 	}
 	return e.freedom * cost
+}
+
+// pulled returns Σ pull∘K for the kernel as it now is. Both are symmetric, so it
+// visits only the bands of rows up to the diagonal.
+func (e *evidence) pulled(batch []Observation) float64 {
+	const band = 48
+	sum := 0.0
+	for top := 0; top < len(batch); top += band {
+		end := min(top+band, len(batch))
+		e.pairs.cross(&e.k, e.kernel, e.points[top:end], e.points[:end])
+		for r := top; r < end; r++ {
+			pull, k := e.pull.row(r), e.k.row(r-top)
+			sum += 2*float64(vec.Dot(pull[:top], k[:top])) + float64(vec.Dot(pull[top:end], k[top:]))
+			sum += float64(pull[r] * NoiseVariance(e.kernel, batch[r].Noise))
+		}
+	}
+	return sum
 }

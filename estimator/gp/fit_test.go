@@ -26,7 +26,7 @@ func TestEvidenceAndItsGradient(t *testing.T) {
 	for seed := range uint64(8) {
 		rng := rand.New(rand.NewPCG(seed, 5))
 		in := lattice(rng, 12, 3)
-		observed := observe(rng, in, 40, 1, 0.2)
+		observed := observe(rng, in, 60, 1, 0.2)
 		k, params := randomKernel(rng, 3).free()
 		e := evidence{pairs: pairs{in: in}, kernel: k, params: params, freedom: 1}
 		gradient := make([]float64, len(params))

@@ -5,6 +5,7 @@ package picture
 import (
 	"image"
 	"image/color"
+	"iter"
 	"math"
 	"slices"
 
@@ -15,14 +16,38 @@ import (
 // longestSide is in pixels. A larger grid is drawn from every nth cell.
 const longestSide = 1200
 
-// Draw paints a pixel for each cell.
-func Draw(g geo.Grid, paint func(cell int) color.RGBA) *image.RGBA {
+// pixels returns the bounds of a grid's picture, and each pixel's place in it
+// with its cell.
+func pixels(g geo.Grid) (image.Rectangle, iter.Seq2[int, int]) {
 	n := (max(g.Width, g.Height) + longestSide - 1) / longestSide
-	img := image.NewRGBA(image.Rect(0, 0, (g.Width+n-1)/n, (g.Height+n-1)/n))
-	for y := range img.Rect.Dy() {
-		for x := range img.Rect.Dx() {
-			img.SetRGBA(x, y, paint(y*n*g.Width+x*n))
+	width, height := (g.Width+n-1)/n, (g.Height+n-1)/n
+	return image.Rect(0, 0, width, height), func(yield func(int, int) bool) {
+		for y := range height {
+			for x := range width {
+				if !yield(y*width+x, y*n*g.Width+x*n) {
+					return
+				}
+			}
 		}
+	}
+}
+
+// Key is one entry of a legend.
+type Key struct {
+	Name   string
+	Colour color.RGBA
+}
+
+// Keyed draws each cell in the colour of a key, counted from 1; 0 is clear.
+func Keyed(g geo.Grid, keys []Key, key func(cell int) uint8) *image.Paletted {
+	palette := color.Palette{color.RGBA{}}
+	for _, k := range keys {
+		palette = append(palette, k.Colour)
+	}
+	bounds, all := pixels(g)
+	img := image.NewPaletted(bounds, palette)
+	for pixel, cell := range all {
+		img.Pix[pixel] = key(cell)
 	}
 	return img
 }
@@ -40,13 +65,19 @@ func Class(i int) color.RGBA {
 // RampStops are the colours of [Ramp], evenly spaced from dark to light.
 var RampStops = []color.RGBA{rgb(0x440154), rgb(0x3B528B), rgb(0x21918C), rgb(0x5EC962), rgb(0xFDE725)}
 
-// Ramp returns the colour of a value from 0 to 1, and nothing for NaN.
-func Ramp(v float64) color.RGBA {
-	if math.IsNaN(v) {
-		return color.RGBA{}
+// Ramp draws values from 0 to top, leaving NaN clear.
+func Ramp(g geo.Grid, values []float32, top float32) *image.Paletted {
+	shades := make([]Key, 100)
+	for i := range shades {
+		at := (float64(i) + 0.5) / float64(len(shades)) * float64(len(RampStops)-1)
+		shades[i].Colour = mix(RampStops[int(at)], RampStops[int(at)+1], at-math.Floor(at))
 	}
-	at := max(0, min(v, 0.9999)) * float64(len(RampStops)-1)
-	return mix(RampStops[int(at)], RampStops[int(at)+1], at-math.Floor(at))
+	return Keyed(g, shades, func(cell int) uint8 {
+		if !(values[cell] >= 0) {
+			return 0
+		}
+		return 1 + uint8(min(values[cell]/top*100, 99))
+	})
 }
 
 func mix(a, b color.RGBA, t float64) color.RGBA {
@@ -61,12 +92,14 @@ func Prior(s *site.Site) *image.RGBA {
 	for i, band := range colourBands(s.Prior) {
 		stretches[i] = stretch(s, band.Values)
 	}
-	return Draw(s.Grid, func(cell int) color.RGBA {
-		if math.IsNaN(float64(s.Prior[0].Values[cell])) && !s.Mapped[cell] {
-			return color.RGBA{}
+	bounds, all := pixels(s.Grid)
+	img := image.NewRGBA(bounds)
+	for pixel, cell := range all {
+		if s.Mapped[cell] || !math.IsNaN(float64(s.Prior[0].Values[cell])) {
+			copy(img.Pix[4*pixel:], []uint8{stretches[0](cell), stretches[1](cell), stretches[2](cell), 255})
 		}
-		return color.RGBA{stretches[0](cell), stretches[1](cell), stretches[2](cell), 255}
-	})
+	}
+	return img
 }
 
 func colourBands(bands []site.Band) [3]site.Band {
@@ -99,7 +132,7 @@ func stretch(s *site.Site, values []float32) func(cell int) uint8 {
 	lo, hi := known[len(known)/100], known[len(known)*99/100]
 	return func(cell int) uint8 {
 		if v := float64((values[cell] - lo) / (hi - lo)); v > 0 {
-			return uint8(255 * math.Pow(min(v, 1), 0.75))
+			return uint8(255 * math.Sqrt(min(v*math.Sqrt(v), 1)))
 		}
 		return 0
 	}

@@ -3,7 +3,6 @@ package picture
 import (
 	"fmt"
 	"image"
-	"image/color"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
@@ -12,12 +11,6 @@ import (
 
 	"reefnode/site"
 )
-
-// Key is one entry of a legend.
-type Key struct {
-	Name   string
-	Colour color.RGBA
-}
 
 // MaskKeys is the legend of [Masks].
 var MaskKeys = []Key{
@@ -28,20 +21,20 @@ var MaskKeys = []Key{
 }
 
 // Masks draws what is mapped and what is navigable, as finely as the chart.
-func Masks(s *site.Site) *image.RGBA {
+func Masks(s *site.Site) *image.Paletted {
 	g := s.Grid
 	if s.Chart != nil {
 		g = s.Chart.Grid
 	}
-	return Draw(g, func(cell int) color.RGBA {
-		key := 0
+	return Keyed(g, MaskKeys, func(cell int) uint8 {
+		key := uint8(1)
 		if _, mapped := s.MappedCell(g.Centre(cell)); !mapped {
-			key = 2
+			key = 3
 		}
 		if s.Chart == nil || !s.Chart.Navigable(cell) {
 			key++
 		}
-		return MaskKeys[key].Colour
+		return key
 	})
 }
 
@@ -55,9 +48,9 @@ func Preview(s *site.Site) *image.RGBA {
 	write := func(x, y int, text string) {
 		(&font.Drawer{Dst: img, Src: image.Black, Face: basicfont.Face7x13, Dot: fixed.P(x, y)}).DrawString(text)
 	}
-	for i, layer := range []*image.RGBA{Prior(s), Masks(s)} {
+	for i, layer := range []image.Image{Prior(s), Masks(s)} {
 		corner := image.Pt(gap+i*(panel+gap), line+gap/2)
-		draw.NearestNeighbor.Scale(img, image.Rectangle{corner, corner.Add(size)}, layer, layer.Rect, draw.Over, nil)
+		draw.NearestNeighbor.Scale(img, image.Rectangle{corner, corner.Add(size)}, layer, layer.Bounds(), draw.Over, nil)
 	}
 	title := fmt.Sprintf("prior: %.0f x %.0f m in cells of %g m, north up", float64(g.Width)*g.Cell, float64(g.Height)*g.Cell, g.Cell)
 	if s.Synthetic {
