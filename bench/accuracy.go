@@ -21,16 +21,26 @@ func average(draws int, measure func(rng *rand.Rand) float64) float64 {
 // The paper's gets the better of two starts: pre-trained on 300 other cells of
 // the truth, as in the paper, or fitted to its own samples alone.
 func efficiency() {
-	header("scene", "default 10", "paper 40", "default 50", "paper 150", "default 200", "paper 400")
-	for _, s := range scenes() {
-		_, pretrained := s.mapOf("paper", s.draw(rand.New(rand.NewPCG(0, 12)), 300), estimator.Tuning{})
+	header("scene", "default 10", "paper 40", "unscaled 40", "default 50", "paper 150", "unscaled 150", "default 200", "paper 400", "unscaled 400")
+	// Samson's library was taken from the scene, which flatters the guess.
+	blind := replay("samson", 0)
+	blind.name, blind.World.Site.Spectral.Guess = "samson, no guess", nil
+	for _, s := range append(scenes(), blind) {
+		training := s.draw(rand.New(rand.NewPCG(0, 12)), 300)
+		_, pretrained := s.mapOf("paper", training, estimator.Tuning{})
+		rival := newUnscaled(s, training)
 		mean := func(model string, samples int, t estimator.Tuning) float64 {
 			return average(*draws, func(rng *rand.Rand) float64 { return s.rmse(model, s.draw(rng, samples), t) })
 		}
 		cells := []any{s.name}
 		for _, n := range [][2]int{{10, 40}, {50, 150}, {200, 400}} {
-			paper := min(mean("paper", n[1], pretrained), mean("paper", n[1], estimator.Tuning{}))
-			cells = append(cells, fmt.Sprintf("%.3f", mean("default", n[0], estimator.Tuning{})), fmt.Sprintf("%.3f", paper))
+			for _, rmse := range []float64{
+				mean("default", n[0], estimator.Tuning{}),
+				min(mean("paper", n[1], pretrained), mean("paper", n[1], estimator.Tuning{})),
+				average(*draws, func(rng *rand.Rand) float64 { return rival.rmse(s.draw(rng, n[1])) }),
+			} {
+				cells = append(cells, fmt.Sprintf("%.3f", rmse))
+			}
 		}
 		row(cells...)
 	}

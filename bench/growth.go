@@ -9,13 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
 	"reefnode/drivers/spectrometer"
 	"reefnode/estimator"
-	"reefnode/node/survey"
 	"reefnode/prepare"
 	"reefnode/sim"
 	"reefnode/sim/reef"
@@ -37,7 +35,7 @@ func fine(cell float64) *scene {
 	check(err)
 	s := sim.DefaultScene()
 	s.Site, s.TruthCover, s.TruthSpectra, s.Start = o.Out, in(reef.CoverFile), in(reef.SpectraFile), large.Start
-	return load("generated", s)
+	return load("generated", o.Library, s)
 }
 
 var large *reef.Reef
@@ -105,65 +103,4 @@ func (s *scene) writeTable(path string, count int) {
 		fmt.Fprintf(w, "%.8f,%.8f,%s", at.Lat, at.Lon, spectrometer.AppendLine(nil, x.spectrum))
 	}
 	check(w.Flush())
-}
-
-// memory reports the peak resident memory of run, as it flies 3 km with hil
-// and spectra at 10 Hz. The large survey starts with 100,000 samples, each in a
-// cell of its own. It reads Linux's /proc.
-func memory() {
-	header("site", "cells", "samples held at the start", "peak, MB")
-	for _, c := range []struct {
-		*scene
-		held int
-	}{{lizard(), 0}, {fine(10), 100_000}} {
-		path := filepath.Join(scratch, c.name+".db")
-		mission := survey.DefaultMission()
-		mission.Distance = 3000
-		file := must(survey.Create(path, survey.Header{Mission: mission}, c.SiteFile))
-		var records []survey.Record
-		for _, x := range c.many(c.held) {
-			records = append(records, survey.Record{Body: &survey.Sample{At: c.World.Site.Grid.Unproject(x.at), Spectrum: x.spectrum}})
-			if len(records) == 100 {
-				check(file.Append(records))
-				records = nil
-			}
-		}
-		check(file.Close())
-
-		link, sensor := filepath.Join(scratch, "autopilot"), filepath.Join(scratch, "spectrometer")
-		hil := exec.Command(*binary, "hil", c.Scene.Site, "--truth-cover", c.TruthCover, "--truth-spectra", c.TruthSpectra, "--start", c.Start.String(),
-			"--autopilot", "pty:"+link, "--spectrometer", "pty:"+sensor, "--rate", "10", "--speedup", "50")
-		ready := bufio.NewScanner(must(hil.StderrPipe()))
-		check(hil.Start())
-		for ready.Scan() && !strings.Contains(ready.Text(), "GUIDED") {
-			continue
-		}
-		run := exec.Command(*binary, "run", c.Scene.Site, "--survey", path, "--autopilot", "serial:"+link+":115200",
-			"--spectrometer", "serial:"+sensor+":115200", "--auto-start", "--clock", "autopilot")
-		check(run.Start())
-		peak := highWater(run.Process.Pid)
-		check(run.Wait())
-		check(hil.Process.Signal(os.Interrupt))
-		check(hil.Wait())
-		if file = must(survey.Open(path)); file.Len() < uint64(c.held+25_000) {
-			panic("the survey was cut short")
-		}
-		check(file.Close())
-		row(c.name, len(c.World.Site.MappedCells()), c.held, fmt.Sprintf("%.0f", peak))
-	}
-}
-
-// highWater follows a process to its end, and returns its peak in MB. The
-// figure from wait would count this process too, from which it was forked.
-func highWater(pid int) (mb float64) {
-	pattern := regexp.MustCompile(`VmHWM:\s*(\d+)`)
-	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		match := pattern.FindSubmatch(status)
-		if match == nil {
-			return mb * 1024 / 1e6
-		}
-		must(fmt.Sscan(string(match[1]), &mb))
-		time.Sleep(5 * time.Millisecond)
-	}
 }

@@ -34,6 +34,7 @@ var measurements = []struct {
 	{"update", update},
 	{"flat", flat},
 	{"scaling", scaling},
+	{"restart", restart},
 	{"memory", memory},
 }
 

@@ -13,20 +13,21 @@ import (
 	"reefnode/prepare"
 	"reefnode/sim"
 	"reefnode/sim/demo"
+	"reefnode/sim/reef"
 	"reefnode/site/geo"
 )
 
 // scene is a prepared site with its truth.
 type scene struct {
-	name string
+	name, library string
 	sim.Scene
 	*sim.World
 	scorer *sim.Scorer
 }
 
-func load(name string, s sim.Scene) *scene {
+func load(name, library string, s sim.Scene) *scene {
 	world := must(sim.NewWorld(s, 1))
-	return &scene{name, s, world, sim.NewScorer(world.Truth, math.MaxInt)}
+	return &scene{name, library, s, world, sim.NewScorer(world.Truth, math.MaxInt)}
 }
 
 // replay prepares one of the public scenes.
@@ -43,14 +44,14 @@ func replay(name string, maxDepth float64) *scene {
 	s := sim.DefaultScene()
 	s.Site, s.TruthCover, s.TruthSpectra = o.Out, in("cover.tif"), in("spectra.tif")
 	s.Start = must(geo.ParseLatLon(strings.TrimSpace(string(must(os.ReadFile(in("start.txt")))))))
-	return load(name, s)
+	return load(name, o.Library, s)
 }
 
 func lizard() *scene { return replay("lizard", 12) }
 
 func generated(seed uint64, side int) *scene {
 	name := fmt.Sprintf("generated %d", seed)
-	return load(name, must(demo.Generate(context.Background(), filepath.Join(scratch, name), seed, side)))
+	return load(name, filepath.Join(scratch, name, reef.LibraryFile), must(demo.Generate(context.Background(), filepath.Join(scratch, name), seed, side)))
 }
 
 // scenes returns both replay scenes and three generated ones. The model's
