@@ -18,7 +18,7 @@ const (
 	WrongLength Rejection = "wrong number of bands"
 	NotFinite   Rejection = "missing or non-finite value"
 	OutOfRange  Rejection = "far outside the library's range of values"
-	Dark        Rejection = "no signal"
+	Dark        Rejection = "far darker than any in the library"
 	Unmapped    Rejection = "outside the mapped area"
 )
 
@@ -40,7 +40,7 @@ func Admit(s *site.Site, at geo.XY, spectrum []float32) (int, error) {
 		return 0, NotFinite
 	case hi > 4*peak || lo < -peak/2: // raw counts, percent, or a fill value
 		return 0, OutOfRange
-	case hi < peak/200:
+	case hi < max(peak/1000, s.Spectral.Dimmest/4):
 		return 0, Dark
 	}
 	cell, mapped := s.MappedCell(at)

@@ -65,7 +65,7 @@ func (c *Core) FromAutopilot(data []byte) {
 				c.autopilot.Tick(c.now)
 			}
 			c.boot, c.nowAtBoot = r.Boot, c.now
-			c.Handle(loop.Position{At: r.At, Depth: r.Depth, Valid: r.Valid})
+			c.Handle(loop.Position{At: r.At, Depth: r.Depth, Valid: r.Valid, Boot: r.Boot})
 		case autopilot.GotoResult:
 			c.Handle(loop.Answer{Accepted: r.Accepted})
 		}

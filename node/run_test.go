@@ -46,6 +46,17 @@ func TestRunFliesOverRealPortsAndGuardsItsFile(t *testing.T) {
 	}
 	must(0, file.Close())
 
+	// A survey that exists is resumed even if a device has gone.
+	unplugged := o
+	unplugged.Survey, unplugged.Spectrometer = filepath.Join(t.TempDir(), "dive.db"), ""
+	stopped, stop := context.WithCancel(ctx)
+	stop()
+	must(node.Run(stopped, unplugged))
+	unplugged.Spectrometer = "serial:" + filepath.Join(t.TempDir(), "absent") + ":115200"
+	if _, err := node.Run(stopped, unplugged); err != nil {
+		t.Error(err)
+	}
+
 	longer, elsewhere := o, o
 	longer.Mission.Distance = 500
 	elsewhere.Site = scene(t, 5).Site

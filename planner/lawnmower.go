@@ -110,11 +110,7 @@ func (p *Planner) tour(pattern []stop) float64 {
 		total += Length(at, p.search(Request{From: at}, entry).route(s.berth))
 		at, entry = p.site.Chart.Grid.Centre(s.berth), s.berth
 	}
-	if p.home != nil {
-		p.home.to(entry)
-		total += Length(at, p.wayHome(at, entry))
-	}
-	return total
+	return total + p.homeFrom(entry)
 }
 
 func (l *lawnmower) next(s *search) (stop, bool, bool) {

@@ -43,6 +43,8 @@ type Plan struct {
 	// survey is Over, when Route leads to the recovery point, if there is one.
 	Station int
 	Over    bool
+	// Home is the distance from the station to the recovery point.
+	Home float64
 	// Exhausted means that it is over for want of stations, not of budget.
 	Exhausted bool
 }
@@ -137,7 +139,7 @@ func (p *Planner) Next(r Request) (Plan, error) {
 	if s.Remaining > 0 {
 		next, found, exhausted := p.strategy.next(s)
 		if found {
-			return Plan{Route: s.route(next.berth), Station: next.station}, nil
+			return Plan{Route: s.route(next.berth), Station: next.station, Home: s.homeFrom(next.berth)}, nil
 		}
 		plan.Exhausted = exhausted
 	}

@@ -42,8 +42,17 @@ func (s *search) affords(berth int, trip float64) bool {
 	if far <= left || far > 1.15*left {
 		return far <= left
 	}
-	centre := s.site.Chart.Grid.Centre(berth)
-	return Length(centre, s.wayHome(centre, berth)) <= left
+	return s.homeFrom(berth) <= left
+}
+
+// homeFrom returns the length of the route from a berth to the recovery point.
+func (p *Planner) homeFrom(berth int) float64 {
+	if p.home == nil {
+		return 0
+	}
+	p.home.to(berth)
+	centre := p.site.Chart.Grid.Centre(berth)
+	return Length(centre, p.wayHome(centre, berth))
 }
 
 // stops groups chart cells by the mapped cell that they are in, and picks the

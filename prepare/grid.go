@@ -22,12 +22,13 @@ func (b box) empty() bool { return !(b.hi.X > b.lo.X && b.hi.Y > b.lo.Y) }
 
 // chooseGrid lays the grid over what all priors cover, on the pixel lattice of
 // the finest, so that this one is not resampled at all if it is already metric.
-func chooseGrid(in sources, o Options) (geo.Grid, error) {
-	g := geo.Grid{EPSG: in.priors[0].EPSG, Cell: math.Inf(1)}
+func chooseGrid(s *site.Site, in sources, o Options) error {
+	g := &s.Grid
+	*g = geo.Grid{EPSG: in.priors[0].EPSG, Cell: math.Inf(1)}
 	if !geo.IsUTM(g.EPSG) {
 		centre, err := in.priors[0].Centre()
 		if err != nil {
-			return g, err
+			return err
 		}
 		if in.boundary != nil {
 			centre = in.boundary.Polygons[0][0][0]
@@ -40,13 +41,13 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 	for i, f := range in.priors {
 		lo, hi, pixel, err := f.Footprint(g.EPSG)
 		if err != nil {
-			return g, err
+			return err
 		}
 		if i == 0 {
 			extent = box{lo, hi}
 		}
 		if extent = extent.meet(box{lo, hi}); extent.empty() {
-			return g, fmt.Errorf("%s: it does not overlap %s", f.Path, in.priors[0].Path)
+			return fmt.Errorf("%s: it does not overlap %s", f.Path, in.priors[0].Path)
 		}
 		if pixel < g.Cell*0.999 {
 			g.Cell, corner = pixel, geo.XY{X: lo.X, Y: hi.Y}
@@ -56,7 +57,9 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 		}
 		bands += len(f.Bands)
 	}
-	if o.Cell > 0 {
+	if side := min(extent.hi.X-extent.lo.X, extent.hi.Y-extent.lo.Y); o.Cell > side {
+		return fmt.Errorf("%s: it is only %.0f m across, less than --cell", in.priors[0].Path, side)
+	} else if o.Cell > 0 {
 		g.Cell = o.Cell
 	}
 
@@ -66,6 +69,7 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 			return fmt.Errorf("%s: it does not overlap %s", path, in.priors[0].Path)
 		}
 		if large {
+			s.Cropped = s.Cropped || extent != extent.meet(to)
 			extent = extent.meet(to)
 		}
 		return nil
@@ -76,7 +80,7 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 			err = narrow(o.Depth, box{lo, hi})
 		}
 		if err != nil {
-			return g, err
+			return err
 		}
 	}
 	if in.boundary != nil {
@@ -84,7 +88,7 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 		lo, hi := in.boundary.Bounds(projection)
 		pad := 2 * g.Cell
 		if err := narrow(o.Boundary, box{geo.XY{X: lo.X - pad, Y: lo.Y - pad}, geo.XY{X: hi.X + pad, Y: hi.Y + pad}}); err != nil {
-			return g, err
+			return err
 		}
 	}
 
@@ -94,10 +98,10 @@ func chooseGrid(in sources, o Options) (geo.Grid, error) {
 	g.North = corner.Y - g.Cell*math.Floor((corner.Y-extent.hi.Y)/g.Cell+hair)
 	count := func(length float64) int { return int(max(1, min(math.Ceil(length/g.Cell-hair), math.MaxInt32))) }
 	g.Width, g.Height = count(extent.hi.X-g.West), count(g.North-extent.lo.Y)
-	if err := site.CheckSize(g, bands); err != nil {
-		return g, fmt.Errorf("%s: the site would be %w: give a larger --cell or a --boundary", in.priors[0].Path, err)
+	if err := site.CheckSize(*g, bands); err != nil {
+		return fmt.Errorf("%s: the site would be %w: give a larger --cell or a --boundary", in.priors[0].Path, err)
 	}
-	return g, nil
+	return nil
 }
 
 // rounded keeps two significant figures of a reprojected pixel's size.

@@ -3,6 +3,7 @@ package prepare
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -51,10 +52,11 @@ func fitLibrary(library *table.Library, o Options) (*site.Spectral, error) {
 	if err := checkClasses(library.Classes); err != nil {
 		return nil, err
 	}
-	spectral := &site.Spectral{Wavelengths: library.Wavelengths}
+	spectral := &site.Spectral{Wavelengths: library.Wavelengths, Dimmest: math.MaxFloat32, Rows: len(library.Spectra)}
 	scaled := make([][]float32, len(library.Spectra))
 	for i, spectrum := range library.Spectra {
-		spectral.Peak = max(spectral.Peak, slices.Max(spectrum))
+		top := slices.Max(spectrum)
+		spectral.Peak, spectral.Dimmest = max(spectral.Peak, top), min(spectral.Dimmest, top)
 		scaled[i] = slices.Clone(spectrum)
 		estimator.MinMax(scaled[i])
 	}
@@ -88,6 +90,14 @@ func pickClasses(library *table.Library, classes []string) error {
 	return nil
 }
 
+// AssumedError is the least error granted to an unmixer from a small library.
+// Tested on mixtures of the few spectra that it knows, it would seem perfect.
+const AssumedError = 0.15
+
+// SmallLibrary reports whether a library has too few rows to show how its
+// classes vary.
+func SmallLibrary(rows, classes int) bool { return rows < 10*classes }
+
 func fit(spectra, cover [][]float32, features int, seed uint64) (site.Models, [][]float32, error) {
 	fitted, err := train.FitSpectral(spectra, cover, features, seed)
 	if err != nil {
@@ -96,6 +106,11 @@ func fit(spectra, cover [][]float32, features int, seed uint64) (site.Models, []
 	encoder, err := onnx.Load(fitted.Encoder)
 	if err != nil {
 		return site.Models{}, nil, err
+	}
+	if SmallLibrary(len(cover), len(cover[0])) {
+		for class, rmse := range fitted.CoverRMSE {
+			fitted.CoverRMSE[class] = max(rmse, AssumedError)
+		}
 	}
 	return site.Models{
 		Features: encoder.Outputs(), CoverRMSE: fitted.CoverRMSE,

@@ -72,7 +72,7 @@ func (o Options) Validate() error {
 
 // Run writes the site file and a preview beside it, whose name it returns.
 func Run(ctx context.Context, o Options) (s *site.Site, preview string, err error) {
-	preview = strings.TrimSuffix(o.Out, ".site") + ".png"
+	preview = strings.TrimSuffix(o.Out, ".site") + ".preview.png"
 	if err := checkOutputs(o, preview); err != nil {
 		return nil, "", err
 	}
@@ -163,7 +163,7 @@ func addLayers(s *site.Site, o Options) (err error) {
 			return err
 		}
 	}
-	if s.Grid, err = chooseGrid(in, o); err != nil {
+	if err := chooseGrid(s, in, o); err != nil {
 		return err
 	}
 	if err := addPriors(s, in.priors); err != nil {

@@ -29,22 +29,19 @@ func Export(ctx context.Context, paths []string, out Output) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, out)
+	return r.publish(ctx, out, paths...)
 }
 
 // Map writes the outputs of tables of samples.
 func Map(ctx context.Context, t Tables, out Output) (*Summary, error) {
-	if err := Spare(out.Dir, t.Spectra, t.Labels, t.Pretrain); err != nil {
-		return nil, err
-	}
 	r, err := FromTables(t)
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, out)
+	return r.publish(ctx, out, t.Spectra, t.Labels, t.Pretrain)
 }
 
-func (r *Result) publish(ctx context.Context, out Output) (*Summary, error) {
+func (r *Result) publish(ctx context.Context, out Output, inputs ...string) (*Summary, error) {
 	r.SpectraAt = out.SpectraAt
-	return &r.Summary, Publish(out.Dir, func(scratch string) error { return errors.Join(r.Write(scratch), ctx.Err()) })
+	return &r.Summary, Publish(out.Dir, inputs, func(scratch string) error { return errors.Join(r.Write(scratch), ctx.Err()) })
 }

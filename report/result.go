@@ -69,10 +69,15 @@ type Summary struct {
 	Duration  float64        `json:"duration_s"`
 	EndReason string         `json:"end_reason"`
 
+	// Warning says why the map should not be trusted, if anything is known to.
+	Warning string `json:"warning,omitempty"`
+
 	Hectares float64 `json:"mapped_ha"`
 	Totals   []Total `json:"cover_totals"`
 
 	*Score
+
+	Files []string `json:"files"` // in the output folder, but for the survey
 }
 
 // Total is a class's share of the whole mapped area, with a 90% interval.

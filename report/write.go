@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image/color"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 
@@ -18,53 +16,13 @@ import (
 	"reefnode/site/raster"
 )
 
-// The names of the outputs that other packages refer to.
+// The names of outputs that are referred to elsewhere.
 const (
 	PageFile   = "report.html"
 	SurveyFile = "survey.db"
+
+	summaryFile = "summary.json"
 )
-
-// occasional are the outputs that only some results have.
-var occasional = []string{"track.geojson", "waypoints.geojson", "rejected.csv", "spectra.csv"}
-
-// Publish calls fill with a scratch folder, and puts what it writes in dir, all
-// or nothing. Outputs of an earlier result that this one lacks are removed, so
-// that they are not taken for its own.
-func Publish(dir string, fill func(scratch string) error) error {
-	var stale []string
-	err := whole.Folder(dir, func(scratch string) error {
-		err := fill(scratch)
-		for _, name := range occasional {
-			_, missing := os.Stat(filepath.Join(scratch, name))
-			if _, earlier := os.Stat(filepath.Join(dir, PageFile)); missing != nil && earlier == nil {
-				stale = append(stale, filepath.Join(dir, name))
-			}
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for _, path := range stale {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return whole.Blame(path, err)
-		}
-	}
-	return nil
-}
-
-// Spare refuses an output folder in which one of the inputs would be replaced.
-func Spare(dir string, inputs ...string) error {
-	outputs := append([]string{"cover.tif", "cover_sd.tif", "class.tif", "features.tif", "entropy.tif", "samples.csv"}, occasional...)
-	for _, name := range outputs {
-		for _, input := range inputs {
-			if whole.Same(filepath.Join(dir, name), input) {
-				return fmt.Errorf("%s: an output would replace this input: choose another --out", input)
-			}
-		}
-	}
-	return nil
-}
 
 // Write completes the summary, and writes every output into dir.
 func (r *Result) Write(dir string) error {
@@ -76,11 +34,12 @@ func (r *Result) Write(dir string) error {
 	l := predict(r.Map)
 	r.Summary.Site, r.Summary.Synthetic = s.Name, s.Synthetic
 	r.Summary.Hectares = float64(len(r.Map.Cells())) * s.Grid.Cell * s.Grid.Cell / 1e4
-	r.Summary.Totals = totals(r.Map, l)
+	r.Summary.Totals, r.Summary.Warning = totals(r.Map, l), r.warning()
 
 	var files errgroup.Group
 	files.SetLimit(runtime.GOMAXPROCS(0))
 	write := func(name string, content func(io.Writer) error) {
+		r.Summary.Files = append(r.Summary.Files, name)
 		files.Go(func() error { return whole.File(filepath.Join(dir, name), content) })
 	}
 	geotiff := func(name string, bands ...raster.Layer) {
@@ -99,11 +58,6 @@ func (r *Result) Write(dir string) error {
 		}
 		return raster.WriteClasses(w, s.Grid, l.class, s.Classes, colours)
 	})
-	write("summary.json", func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(r.Summary)
-	})
 	if r.Tracks != nil {
 		write("track.geojson", r.writeTracks)
 		write("waypoints.geojson", r.writeWaypoints)
@@ -114,5 +68,21 @@ func (r *Result) Write(dir string) error {
 	if spectra != nil {
 		write("spectra.csv", func(w io.Writer) error { return writeSpectra(w, s.Spectral.Wavelengths, spectra) })
 	}
-	return files.Wait()
+	r.Summary.Files = append(r.Summary.Files, summaryFile)
+	failure := whole.File(filepath.Join(dir, summaryFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r.Summary)
+	})
+	return errors.Join(failure, files.Wait())
+}
+
+func (r *Result) warning() string {
+	if r.Summary.Samples == 0 {
+		return "There are no samples, so the map is only an even guess."
+	}
+	if share := r.Map.Unfamiliar(); share > 0.25 {
+		return fmt.Sprintf("In %.0f%% of the sampled cells the spectra are unlike any in the library, so the map and its intervals may be far off. Check their scale and calibration.", 100*share)
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package sim_test
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"os"
 	"sync"
 	"testing"
@@ -92,6 +93,43 @@ func TestStopsAndOpenEnds(t *testing.T) {
 			t.Errorf("%s: %d samples, ending %.0f m from the start", planner, n, apart(f, f.World.Track[0]))
 		}
 	}
+}
+
+func TestAnyStartThatThePlannerTakesCanBeFlown(t *testing.T) {
+	rng, flown := rand.New(rand.NewPCG(1, 1)), 0
+	for range 120 {
+		s, chart := *reef().Site, *reef().Site.Chart
+		s.Chart, chart.Margin, chart.MinDepth = &chart, 1+40*math.Pow(rng.Float64(), 3), 1+3*rng.Float64()
+		mission := survey.DefaultMission()
+		mission.Distance, mission.Planner = 250, []string{"info-gain", "lawnmower"}[rng.IntN(2)]
+		start := s.Grid.Unproject(geo.XY{X: s.Grid.West + 720*rng.Float64(), Y: s.Grid.North - 720*rng.Float64()})
+		worker := must(node.NewWorker(&s, mission))
+		if worker.Prepare(start) != nil {
+			continue
+		}
+		flown++
+		w := reef().Launch(start, 1)
+		w.Site = &s
+		f := sim.NewFlight(w, worker, mission, loop.Memory{})
+		fly(t, f, time.Hour)
+		if reason := f.Core.Loop.Memory().EndReason(); reason != loop.DistanceSpent && reason != loop.NothingLeft || w.Distance > 250 {
+			t.Errorf("from %v with a margin of %g m: %s after %.0f m", start, chart.Margin, reason, w.Distance)
+		}
+	}
+	if flown < 40 {
+		t.Errorf("only %d were flown", flown)
+	}
+}
+
+func TestStopsWithNoSpectraBringTheVehicleHome(t *testing.T) {
+	f := launch(func(m *survey.Mission) { m.Samples, m.Step = 3, 45 })
+	// Everything that the spectrometer sends is now out of range.
+	s, spectral := *f.World.Site, *f.World.Site.Spectral
+	s.Spectral, spectral.Peak = &spectral, 1e-3
+	f.World.Site = &s
+	f = sim.NewFlight(f.World, f.Worker, survey.Mission{Samples: 3, Altitude: 2, DepthLimit: 30}, loop.Memory{})
+	fly(t, f, 2*time.Hour)
+	wantEnd(t, f, loop.NoSpectra)
 }
 
 func TestATimeBudgetIsKept(t *testing.T) {

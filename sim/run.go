@@ -36,7 +36,7 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 	if !o.Mission.Budgeted() {
 		o.Mission.Distance = DefaultDistance
 	}
-	if err := errors.Join(CheckOut(o.Out, o.Overwrite), report.Spare(o.Out, o.TruthCover, o.TruthSpectra)); err != nil {
+	if err := CheckOut(o.Out, o.Overwrite); err != nil {
 		return nil, err
 	}
 	world, err := NewWorld(o.Scene, o.Mission.Seed)
@@ -52,7 +52,7 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 	}
 
 	var result *report.Result
-	err = report.Publish(o.Out, func(scratch string) error {
+	err = report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
 		header := survey.Header{Origin: origin(o), Simulated: true, Mission: o.Mission}
 		file, err := survey.Create(filepath.Join(scratch, report.SurveyFile), header, world.SiteFile)
 		if err != nil {

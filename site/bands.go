@@ -7,10 +7,11 @@ import (
 
 // Resampler returns a function that interpolates a spectrum measured at the
 // given ascending wavelengths onto the library's. It refuses wavelengths that
-// stop short of the library's by more than their own spacing.
+// stop short of the library's, or are too far apart to show a spectrum's shape.
 func (s *Spectral) Resampler(from []float64) (func(spectrum []float32) []float32, error) {
 	to, last := s.Wavelengths, len(from)-1
-	if last < 1 || from[0]-to[0] > from[1]-from[0] || to[len(to)-1]-from[last] > from[last]-from[last-1] {
+	const short, apart = 8, 25 // nm
+	if last < 1 || from[0]-to[0] > short || to[len(to)-1]-from[last] > short {
 		return nil, fmt.Errorf("its wavelengths do not cover the library's, %g to %g nm", to[0], to[len(to)-1])
 	}
 	// Headers round wavelengths, so this near counts as the same band.
@@ -20,6 +21,9 @@ func (s *Spectral) Resampler(from []float64) (func(spectrum []float32) []float32
 		j := max(0, sort.SearchFloat64s(from, nm+same)-1)
 		below[i] = j
 		if j < last && nm-from[j] > same {
+			if from[j+1]-from[j] > apart && min(nm-from[j], from[j+1]-nm) > 1 {
+				return nil, fmt.Errorf("it has no wavelengths between %g and %g nm, and may skip at most %d nm", from[j], from[j+1], apart)
+			}
 			share[i] = float32((nm - from[j]) / (from[j+1] - from[j]))
 		}
 	}

@@ -104,6 +104,9 @@ func (c *Chart) Require(name string, p geo.XY) error {
 			best, least = i, p.Distance(q)
 		}
 	}
+	if best < 0 {
+		return fmt.Errorf("the %s is %w, and the site has no navigable water", name, err)
+	}
 	// Thousands of kilometres off, the projection no longer gives p back.
 	if !(least < 1e5) {
 		return fmt.Errorf("the %s is %w, far from any navigable water; give it as LAT,LON", name, err)

@@ -102,7 +102,7 @@ func TestResampler(t *testing.T) {
 	if got := resample([]float32{1, nan, 2, 4, 6, nan}); !slices.Equal(got, []float32{1, 2, 5}) {
 		t.Errorf("got %v", got)
 	}
-	for _, short := range [][]float64{{425, 426, 440}, {400, 420, 421}, {425}} {
+	for _, short := range [][]float64{{429, 430, 440}, {400, 420, 421}, {425}, {400, 440}} {
 		if _, err := s.Resampler(short); err == nil {
 			t.Errorf("%v is taken to cover %v", short, s.Wavelengths)
 		}

@@ -15,6 +15,7 @@ const (
 type Site struct {
 	Name      string   `json:"name"`
 	Synthetic bool     `json:"synthetic"` // generated, not observed
+	Cropped   bool     `json:"cropped"`   // the prior was cut down to the depth raster and the boundary
 	Inputs    []string `json:"inputs"`    // names of the files it was prepared from
 	Grid      geo.Grid `json:"grid"`
 	Classes   []string `json:"classes"`
@@ -41,9 +42,11 @@ type Band struct {
 // Spectral holds the models fitted to the spectral library.
 type Spectral struct {
 	Wavelengths []float64 `json:"wavelengths_nm"`
-	// Peak is the library's greatest value, which gives the scale of a
-	// believable spectrum.
-	Peak float32 `json:"peak"`
+	// Peak and Dimmest are the greatest values of the library's brightest and
+	// darkest spectra, which give the scale of a believable one.
+	Peak    float32 `json:"peak"`
+	Dimmest float32 `json:"dimmest"`
+	Rows    int     `json:"library_rows"`
 	// Endmembers holds a typical spectrum for each class.
 	Endmembers [][]float32 `json:"endmembers"`
 	Models

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -108,7 +109,11 @@ func missionFlags(f *pflag.FlagSet, m *survey.Mission) {
 		if m.OpenEnded = s == "none"; m.OpenEnded {
 			return nil
 		}
-		return position(&m.Recovery).Set(s)
+		err := position(&m.Recovery).Set(s)
+		if err == nil && m.Recovery == (geo.LatLon{}) {
+			return errors.New("0,0 is what a receiver with no fix reports")
+		}
+		return err
 	}}, "recovery", "where the survey ends (default: where it starts)")
 	f.Var(choice(&m.Planner, planner.Names...), "planner", "how stations are chosen")
 	f.Float64Var(&m.Step, "step", m.Step, "how far info-gain looks for the next station, in `metres`")

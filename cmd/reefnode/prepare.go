@@ -77,5 +77,10 @@ func warnOfLimits(s *site.Site, d *inspect.Site) {
 	}
 	if s.Spectral == nil {
 		fmt.Fprintln(os.Stderr, "Without --library this site takes labels, not spectra.")
+	} else if prepare.SmallLibrary(s.Spectral.Rows, len(s.Classes)) {
+		fmt.Fprintf(os.Stderr, "The library's %d spectra are too few to measure the unmixer's error, so it is taken as at least %g.\n", s.Spectral.Rows, prepare.AssumedError)
+	}
+	if s.Cropped {
+		fmt.Fprintln(os.Stderr, "The prior is large, so the site is only its part around the depth raster and the boundary.")
 	}
 }

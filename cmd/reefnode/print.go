@@ -54,6 +54,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if s.Synthetic {
 		text.WriteString("This site is synthetic: it was generated, and is not a real place.\n")
 	}
+	if s.Warning != "" {
+		fmt.Fprintf(&text, "Warning: %s\n", s.Warning)
+	}
 	fmt.Fprintf(&text, "%d samples", s.Samples)
 	if s.Duration > 0 {
 		fmt.Fprintf(&text, " over %.0f m; end: %s", s.Distance, s.EndReason)

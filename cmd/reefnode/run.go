@@ -20,7 +20,8 @@ func runCommand() *cobra.Command {
 		Short: "Run the onboard node",
 		Long: `Record spectra, keep the map, and steer. The node steers only with a budget and
 --auto-start, once the vehicle is armed in GUIDED; it never arms. An unfinished
-survey FILE is resumed, with the settings that it was begun with.
+survey FILE is resumed, with the settings that it was begun with; if it was
+steering, it goes on steering.
 
 A URL is serial:DEVICE:BAUD, tcp:HOST:PORT, tcp-listen:HOST:PORT, udp:HOST:PORT
 or udp-listen:HOST:PORT.`,
@@ -30,6 +31,10 @@ or udp-listen:HOST:PORT.`,
 		PreRunE: func(*cobra.Command, []string) error {
 			if o.IDs.System == 0 || o.IDs.Component < 2 {
 				return errors.New("--system must be at least 1, and --component at least 2")
+			}
+			// Stops alone do not bound a dive: they are counted only as spectra come.
+			if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 || o.Spectrometer == "") {
+				return errors.New("--samples needs --spectrometer, and --distance or --time")
 			}
 			return o.Mission.Validate()
 		},

@@ -50,7 +50,12 @@ const (
 // Open starts a port. It fails on a bad URL, an address that cannot be listened
 // on, or a device that cannot be opened; a network peer may come later. A serial
 // port takes from 0.1 to 1 s, to discard its backlog. log may be nil.
-func Open(url string, log *slog.Logger) (*Port, error) {
+func Open(url string, log *slog.Logger) (*Port, error) { return begin(url, log, false) }
+
+// Await is Open, except that a device too may come later.
+func Await(url string, log *slog.Logger) (*Port, error) { return begin(url, log, true) }
+
+func begin(url string, log *slog.Logger, patient bool) (*Port, error) {
 	a, err := parse(url)
 	if err != nil {
 		return nil, err
@@ -60,7 +65,9 @@ func Open(url string, log *slog.Logger) (*Port, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	e, conn, err := a.start(ctx)
-	if err != nil {
+	if err != nil && patient && a.scheme == "serial" {
+		conn = nil
+	} else if err != nil {
 		cancel()
 		return nil, fmt.Errorf("%s: %w", url, err)
 	}

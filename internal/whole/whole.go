@@ -70,6 +70,11 @@ func Folder(dir string, fill func(scratch string) error) error {
 	if err != nil {
 		return Blame(dir, err)
 	}
+	for _, f := range files {
+		if info, err := os.Lstat(filepath.Join(dir, f.Name())); err == nil && info.IsDir() {
+			return Blame(filepath.Join(dir, f.Name()), errors.New("a folder is in the way"))
+		}
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return Blame(dir, err)
 	}

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"time"
+
 	"reefnode/estimator"
 	"reefnode/node/survey"
 	"reefnode/planner"
@@ -37,6 +39,7 @@ type Position struct {
 	At    geo.LatLon
 	Depth float64
 	Valid bool
+	Boot  time.Duration // the autopilot's clock
 }
 
 // Answer is the autopilot's reply to a Goto.

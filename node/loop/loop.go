@@ -21,6 +21,11 @@ const (
 	NoSafeRoute   = "no safe route"
 	TakenOver     = "mode changed by the pilot"
 	Disarmed      = "disarmed"
+	TooDeep       = "far below the commanded depth"
+	Overdue       = "too far over the time budget to reach the recovery point"
+	NoSpectra     = "no spectra at the stops"
+	// CannotFly is followed by the planner's objection to the mission.
+	CannotFly = "the mission cannot be flown: "
 )
 
 // Loop runs one survey.
@@ -30,14 +35,15 @@ type Loop struct {
 	autoStart bool
 	memory    Memory
 
-	now      time.Duration
-	commands []Command
-	vehicle  vehicle
-	flight   flight
-	ascent   ascent
-	lastSaid string
-	closing  bool // the last refit has been asked for
-	done     bool
+	now        time.Duration
+	commands   []Command
+	vehicle    vehicle
+	flight     flight
+	ascent     ascent
+	emptyStops int // in a row, that gave no spectrum
+	lastSaid   string
+	closing    bool // the last refit has been asked for
+	done       bool
 }
 
 // New returns a loop that carries on from memory. With autoStart, it begins to
@@ -47,7 +53,6 @@ func New(s *site.Site, m survey.Mission, memory Memory, autoStart bool) *Loop {
 	l.vehicle.odometer, l.vehicle.anchored = memory.Pose.Distance, memory.Posed
 	l.vehicle.anchor = s.Grid.Project(memory.Pose.At)
 	l.vehicle.at = memory.Pose.At
-	l.ascent.blind = memory.Reason == PositionLost
 	return l
 }
 
@@ -64,6 +69,7 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 	if l.done {
 		return nil
 	}
+	l.watchLink()
 	switch e := e.(type) {
 	case Heartbeat:
 		l.onHeartbeat(e)
@@ -79,7 +85,6 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 		l.keep(&survey.Refit{Tuning: e.Tuning})
 		l.done = e.Final
 	}
-	l.watchLink()
 	switch l.memory.Phase {
 	case survey.Standby:
 		l.standBy()
@@ -116,7 +121,7 @@ func (l *Loop) enter(phase survey.Phase, reason string) {
 	if l.vehicle.fixed(l.now) {
 		l.keepPose()
 	}
-	l.keep(&survey.PhaseChange{Phase: phase, Reason: reason, At: l.vehicle.at})
+	l.keep(&survey.PhaseChange{Phase: phase, Reason: reason, At: l.vehicle.at, Blind: phase == survey.Surfacing && l.vehicle.lost(l.now)})
 	l.flight.drop()
 	if phase == survey.Finished {
 		l.say("finished at %v: %s", l.vehicle.at, reason)
@@ -155,5 +160,6 @@ func (l *Loop) arriveAt(p geo.XY) {
 	l.keep(&survey.Arrival{Station: station})
 	if l.mission.Samples > 0 {
 		l.flight.halted, l.flight.haltedAt = true, l.now
+		l.emptyStops++
 	}
 }

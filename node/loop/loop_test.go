@@ -57,7 +57,9 @@ func (r *rig) send(events ...Event) *rig {
 
 var ready = Heartbeat{Armed: true, Mode: Guided}
 
-func at(p geo.XY, depth float64) Position { return Position{lagoon().Grid.Unproject(p), depth, true} }
+func at(p geo.XY, depth float64) Position {
+	return Position{At: lagoon().Grid.Unproject(p), Depth: depth, Valid: true}
+}
 
 func all[T Command](r *rig) (found []T) {
 	for _, c := range r.out {
@@ -230,6 +232,51 @@ func TestDriftingOutOfTheBoundaryAllowsOnlyAShortWayBack(t *testing.T) {
 	if g := one[Goto](r.route(cell(1, 6))); g.At != at(cell(1, 6), 0).At {
 		t.Errorf("went to %v", g)
 	}
+}
+
+func TestABlindAscentSurvivesARestartWhateverEndedTheSurvey(t *testing.T) {
+	r := underway(t).send(Answer{false}).wait(3, ready, at(cell(5, 5), 8)).send(Position{Depth: 8})
+	if m := one[SetMode](r); m.Mode != AltHold {
+		t.Fatalf("asked for mode %d", m.Mode)
+	}
+	r = newRig(t, true, r.loop.Memory().clone()).send(Heartbeat{true, AltHold}, Position{Depth: 7})
+	one[Ascend](r)
+	r.wantPhase(survey.Surfacing, TargetRefused)
+}
+
+func TestAStallOfTheNodeIsNotALostPosition(t *testing.T) {
+	r := underway(t)
+	r.now += 6 * time.Second
+	one[Plan](r.send(ready, ready, at(cell(5, 6), 3)))
+	// But heartbeats that go on without positions are.
+	r.wait(6, ready, Tick{}).wantPhase(survey.Surfacing, PositionLost)
+}
+
+func TestSinkingEndsTheSurvey(t *testing.T) {
+	underway(t).send(at(cell(5, 6), 12)).wantPhase(survey.Surfacing, TooDeep)
+}
+
+func TestTheTimeBudgetHoldsWithinALegAndWhileTheNodeIsDown(t *testing.T) {
+	here := func(metres float64, boot time.Duration) Position {
+		p := at(geo.XY{X: cell(5, 5).X, Y: cell(5, 5).Y - metres}, 0)
+		p.Boot = time.Hour + boot
+		return p
+	}
+	r := newRig(t, true, Memory{})
+	r.loop.mission.Time = 300 * time.Second
+	r.send(ready, here(0, 0))
+	r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: []geo.XY{cell(5, 10)}, Home: 50}}, Answer{true})
+	// At 4 cm/s, the 100 m out and back soon need more than is left.
+	for len(all[Plan](r)) == 0 && r.now < 300*time.Second {
+		r.send(ready, here(0.04*r.now.Seconds(), r.now))
+	}
+	if r.now > 120*time.Second {
+		t.Errorf("it pressed on for %v", r.now)
+	}
+	mission := r.loop.mission
+	r = newRig(t, true, r.loop.Memory().clone())
+	r.loop.mission = mission
+	r.send(ready, here(5, 400*time.Second)).wantPhase(survey.Surfacing, Overdue)
 }
 
 func TestReadingsAreRejectedWithAReason(t *testing.T) {

@@ -18,13 +18,18 @@ type Memory struct {
 	Phase  survey.Phase
 	Reason string // for the phase
 
-	Pose  survey.Pose // the latest
-	Posed bool
+	Blind bool // see survey.PhaseChange
 
-	// Where, when and at what odometer reading steering began.
+	Pose    survey.Pose // the latest
+	Posed   bool
+	PosedAt time.Duration
+
+	// Where and at what odometer reading steering began.
 	Start         geo.LatLon
-	StartTime     time.Duration
 	StartDistance float64
+	// Elapsed runs from then to the latest pose. It goes by the autopilot's
+	// clock, which, like the battery, does not stop while the node is down.
+	Elapsed time.Duration
 
 	Visited  []int // stations, in order
 	Samples  int
@@ -40,16 +45,21 @@ func (m *Memory) Apply(r survey.Record) {
 	case *survey.Sample:
 		m.Samples++
 	case *survey.Pose:
-		m.Pose, m.Posed = *b, true
+		if passed := b.Boot - m.Pose.Boot; passed >= 0 && b.Boot > 0 {
+			m.Elapsed += passed
+		} else {
+			m.Elapsed += r.Time - m.PosedAt
+		}
+		m.Pose, m.Posed, m.PosedAt = *b, true, r.Time
 	case *survey.Rejection:
 		if m.Rejected == nil {
 			m.Rejected = map[string]int{}
 		}
 		m.Rejected[b.Reason]++
 	case *survey.PhaseChange:
-		m.Phase, m.Reason = b.Phase, b.Reason
+		m.Phase, m.Reason, m.Blind = b.Phase, b.Reason, b.Blind
 		if b.Phase == survey.Steering {
-			m.Start, m.StartTime, m.StartDistance = b.At, r.Time, m.Pose.Distance
+			m.Start, m.Elapsed, m.StartDistance = b.At, 0, m.Pose.Distance
 		}
 	case *survey.Arrival:
 		m.Visited = append(m.Visited, b.Station)

@@ -37,7 +37,7 @@ func (l *Loop) onReading(r Reading) {
 	sample := &survey.Sample{At: v.at, Depth: v.depth, Spectrum: r.Spectrum}
 	l.keep(sample)
 	l.emit(Absorb{sample})
-	l.flight.halted = false
+	l.flight.halted, l.emptyStops = false, 0
 	if l.memory.Samples%snapshotEvery == 0 {
 		l.emit(Snapshot{l.memory.clone()})
 	}

@@ -21,9 +21,8 @@ const (
 	stalled = 60 * time.Second
 	// dwell is how long it waits at a stop for a spectrum.
 	dwell = 20 * time.Second
-	// SlowestPace turns a time budget into distance, in m/s. It is well under
-	// ArduSub's cruise, to allow for turns, climbs and stops.
-	SlowestPace = 0.5
+	// sunk is how far, in metres, it may be below a leg before it is given up.
+	sunk = 3.0
 )
 
 // flight is the route being flown.
@@ -33,6 +32,7 @@ type flight struct {
 	setback int // plans dropped since a leg was last completed
 
 	route   []geo.XY // the waypoints still to reach
+	home    float64  // metres from its end to the recovery point
 	planned bool
 
 	leg      leg
@@ -63,6 +63,8 @@ func (l *Loop) steer() {
 	case v.lost(l.now):
 		l.end(PositionLost)
 	case !v.fixed(l.now):
+	case l.mission.Time > 0 && l.elapsed() > l.mission.Time+l.mission.Time/5:
+		l.end(Overdue)
 	case f.underway:
 		l.fly()
 	case f.halted && l.now-f.haltedAt < dwell:
@@ -77,26 +79,6 @@ func (l *Loop) steer() {
 func (l *Loop) end(reason string) {
 	l.enter(survey.Surfacing, reason)
 	l.surface()
-}
-
-// remaining returns the metres left of the tightest budget, and its name.
-func (l *Loop) remaining() (float64, string) {
-	m, memory := l.mission, &l.memory
-	if memory.Phase == survey.Returning {
-		return 0, memory.Reason
-	}
-	if m.Samples > 0 && memory.Samples >= m.Samples {
-		return 0, SamplesTaken
-	}
-	left, reason := math.Inf(1), NothingLeft
-	if m.Distance > 0 {
-		flown := l.vehicle.odometer + l.vehicle.anchor.Distance(l.vehicle.xy) - memory.StartDistance
-		left, reason = m.Distance-flown, DistanceSpent
-	}
-	if byTime := (m.Time - (l.now - memory.StartTime)).Seconds() * SlowestPace; m.Time > 0 && byTime < left {
-		left, reason = byTime, TimeSpent
-	}
-	return left, reason
 }
 
 func (l *Loop) askForPlan() {
@@ -117,7 +99,7 @@ func (l *Loop) onPlanned(p Planned) {
 		l.enter(survey.Surfacing, NoSafeRoute)
 		return
 	case p.Err != nil:
-		l.enter(survey.Surfacing, p.Err.Error())
+		l.enter(survey.Surfacing, CannotFly+p.Err.Error())
 		return
 	case !p.Over:
 		l.keep(&survey.Plan{Station: p.Station, Uncertainty: p.Uncertainty})
@@ -128,7 +110,7 @@ func (l *Loop) onPlanned(p Planned) {
 		}
 		l.enter(survey.Returning, reason)
 	}
-	f.waiting, f.planned, f.route = false, true, p.Route
+	f.waiting, f.planned, f.route, f.home = false, true, p.Route, p.Home
 }
 
 // replan drops a route that has turned out unsafe, and gives up if that keeps
@@ -149,7 +131,8 @@ func (l *Loop) setOut() {
 		return
 	}
 	to := f.route[0]
-	if parts := math.Ceil(v.xy.Distance(to) / longestLeg); parts > 1 {
+	// A way back is never split, as it must end in clear water.
+	if parts := math.Ceil(v.xy.Distance(to) / max(longestLeg, l.site.Chart.WayBackLimit())); parts > 1 {
 		to = geo.XY{X: v.xy.X + (to.X-v.xy.X)/parts, Y: v.xy.Y + (to.Y-v.xy.Y)/parts}
 	}
 	var safe bool
@@ -195,6 +178,10 @@ func (l *Loop) fly() {
 	case !f.leg.wayBack && l.site.Chart.Check(v.xy) != nil:
 		l.say("off the route, and out of navigable water")
 		l.replan()
+	case !f.climbing && v.depth > f.leg.floor+sunk:
+		l.end(TooDeep)
+	case l.behind():
+		l.askForPlan()
 	case left < f.nearest-0.3:
 		f.nearest, f.nearedAt = left, l.now
 	case l.now-f.nearedAt > stalled:

@@ -15,22 +15,22 @@ const (
 
 // ascent is the state of the way up.
 type ascent struct {
-	notBefore time.Duration // of the next command
-	asked     int           // times for SURFACE
-	// blind means that SURFACE cannot be had, as it needs a position, so the
-	// way up is ALT_HOLD with a shallower depth each second.
-	blind      bool
+	notBefore  time.Duration // of the next command
+	asked      int           // times for SURFACE
 	leftGuided bool
 }
 
 // surface takes the vehicle up, and out of GUIDED, where losing its position
-// would make it run away.
+// would make it run away. SURFACE needs a position; without it the way up is
+// blind, in ALT_HOLD with a shallower depth each second.
 func (l *Loop) surface() {
 	v, a := &l.vehicle, &l.ascent
 	a.leftGuided = a.leftGuided || v.linked && v.mode != Guided
-	if v.linked && v.mode == Guided && !a.blind && (v.lost(l.now) || a.asked >= 3) {
-		a.blind, a.notBefore = true, l.now
+	if v.linked && v.mode == Guided && !l.memory.Blind && (v.lost(l.now) || a.asked >= 3) {
+		l.keep(&survey.PhaseChange{Phase: survey.Surfacing, Reason: l.memory.Reason, At: v.at, Blind: true})
+		a.notBefore = l.now
 	}
+	blind := l.memory.Blind
 	// Nothing below may act on the depth until one has been reported.
 	sounded := v.soundedAt > 0 && l.now-v.soundedAt <= fresh
 	switch {
@@ -39,17 +39,17 @@ func (l *Loop) surface() {
 		l.enter(survey.Released, Disarmed)
 	case v.mode == OtherMode, v.mode == Guided && a.leftGuided:
 		l.enter(survey.Released, TakenOver)
-	case v.mode == AltHold && sounded && (v.depth <= afloat || !a.blind && v.depth <= handover):
+	case v.mode == AltHold && sounded && (v.depth <= afloat || !blind && v.depth <= handover):
 		l.enter(survey.Finished, l.memory.Reason)
-	case v.mode == AltHold && sounded && !a.blind:
+	case v.mode == AltHold && sounded && !blind:
 		l.enter(survey.Released, TakenOver)
 	case l.now < a.notBefore:
-	case v.mode == Guided && a.blind:
+	case v.mode == Guided && blind:
 		l.command(SetMode{AltHold})
 	case v.mode == Guided:
 		a.asked++
 		l.command(SetMode{Surface})
-	case v.mode == AltHold && a.blind:
+	case v.mode == AltHold && blind:
 		l.command(Ascend{})
 	}
 }

@@ -28,14 +28,15 @@ type vehicle struct {
 	soundedAt time.Duration // when the depth came
 	at        geo.LatLon    // the last valid position
 	xy        geo.XY
-	valid     bool // the last position was
-	trusted   bool // a position has been valid since the link came up
+	valid     bool          // the last position was
+	trusted   bool          // a position has been valid since the link came up
+	boot      time.Duration // the autopilot's clock then
+	unfixed   int           // heartbeats since then, or since the link came up
 	validAt   time.Duration
 
 	odometer float64
 	anchor   geo.XY // where the odometer last counted
 	anchored bool
-	posedAt  time.Duration
 }
 
 func (v *vehicle) fixed(now time.Duration) bool { return v.valid && now-v.validAt <= fresh }
@@ -43,18 +44,16 @@ func (v *vehicle) fixed(now time.Duration) bool { return v.valid && now-v.validA
 // lost reports that a live autopilot has no position. Just after the link comes
 // up it only has not said yet.
 func (v *vehicle) lost(now time.Duration) bool {
-	if v.trusted && !v.valid {
-		return true
-	}
-	return now-v.heardAt <= fresh && now-max(v.validAt, v.linkedAt) > patience
+	return v.trusted && !v.valid || v.unfixed >= 5 && now-max(v.validAt, v.linkedAt) > patience
 }
 
 func (l *Loop) onHeartbeat(h Heartbeat) {
 	v := &l.vehicle
 	if !v.linked {
-		v.linked, v.linkedAt = true, l.now
+		v.linked, v.linkedAt, v.unfixed = true, l.now, 0
 	}
 	v.heardAt, v.armed, v.mode = l.now, h.Armed, h.Mode
+	v.unfixed++
 }
 
 func (l *Loop) onPosition(p Position) {
@@ -63,22 +62,23 @@ func (l *Loop) onPosition(p Position) {
 	if !p.Valid {
 		return
 	}
+	first := !v.trusted
 	v.at, v.xy, v.validAt, v.trusted = p.At, l.site.Grid.Project(p.At), l.now, true
+	v.boot, v.unfixed = p.Boot, 0
 	if !v.anchored {
 		v.anchor, v.anchored = v.xy, true
 	}
 	if moved := v.anchor.Distance(v.xy); moved >= stride {
 		v.anchor, v.odometer = v.xy, v.odometer+moved
 	}
-	if l.now-v.posedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
+	if first || l.now-l.memory.PosedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
 		l.keepPose()
 	}
 }
 
 func (l *Loop) keepPose() {
 	v := &l.vehicle
-	v.posedAt = l.now
-	l.keep(&survey.Pose{At: v.at, Depth: v.depth, Distance: v.odometer})
+	l.keep(&survey.Pose{At: v.at, Depth: v.depth, Distance: v.odometer, Boot: v.boot})
 }
 
 // watchLink notices a silent autopilot. Nothing can be sent to it, and the leg

@@ -57,7 +57,7 @@ func appendRecord(b []byte, r Record) ([]byte, error) {
 			b = le.AppendUint32(b, math.Float32bits(v))
 		}
 	case *Pose:
-		b = appendFloats(b, body.At.Lat, body.At.Lon, body.Depth, body.Distance)
+		b = le.AppendUint64(appendFloats(b, body.At.Lat, body.At.Lon, body.Depth, body.Distance), uint64(body.Boot))
 	default:
 		text, err := json.Marshal(body)
 		if err != nil {
@@ -93,10 +93,10 @@ func decodeBody(k kind, b []byte) (Body, error) {
 		}
 		return &Sample{geo.LatLon{Lat: float(0), Lon: float(1)}, float(2), spectrum}, nil
 	case kindPose:
-		if len(b) != placeSize+8 {
+		if len(b) != placeSize+16 {
 			return nil, errRecord
 		}
-		return &Pose{geo.LatLon{Lat: float(0), Lon: float(1)}, float(2), float(3)}, nil
+		return &Pose{geo.LatLon{Lat: float(0), Lon: float(1)}, float(2), float(3), time.Duration(le.Uint64(b[placeSize+8:]))}, nil
 	case kindRejection:
 		body = new(Rejection)
 	case kindPhase:

@@ -41,7 +41,8 @@ type Sample struct {
 type Pose struct {
 	At       geo.LatLon
 	Depth    float64
-	Distance float64 // the odometer, in metres
+	Distance float64       // the odometer, in metres
+	Boot     time.Duration // the autopilot's clock
 }
 
 // Rejection is a reading that did not become a sample.
@@ -68,6 +69,9 @@ type PhaseChange struct {
 	Phase  Phase      `json:"phase"`
 	Reason string     `json:"reason"`
 	At     geo.LatLon `json:"at"`
+	// Blind marks an ascent in ALT_HOLD that the node asked for, which a
+	// restart could not otherwise tell from the pilot's taking over.
+	Blind bool `json:"blind,omitempty"`
 }
 
 // Plan is the planner's choice of the next station.

@@ -21,7 +21,7 @@ func everyKind() []Record {
 	at := geo.LatLon{Lat: -14.7, Lon: 145.4}
 	var records []Record
 	for i, body := range []Body{
-		&Sample{at, 2, []float32{0.1, 0.2}}, &Pose{at, 2, 30}, &Rejection{"dark"}, &PhaseChange{Steering, "auto-start", at},
+		&Sample{at, 2, []float32{0.1, 0.2}}, &Pose{at, 2, 30, time.Minute}, &Rejection{"dark"}, &PhaseChange{Steering, "auto-start", at, true},
 		&Plan{7, 0.2}, &Waypoint{at, 3}, &Arrival{7},
 		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
 	} {

@@ -42,6 +42,7 @@ func (s *sheet) library() (*Library, error) {
 		return nil, s.fault(s.headerLine, "has no column of cover for a class")
 	}
 	library := &Library{Classes: classes, Wavelengths: wavelengths}
+	var lines []int
 	err = s.each(len(columns)+len(bands), func(r row) error {
 		cover, err := s.cover(r, columns)
 		if err != nil {
@@ -49,10 +50,27 @@ func (s *sheet) library() (*Library, error) {
 		}
 		spectrum, err := numbers(r, bands, s.required)
 		library.Cover, library.Spectra = append(library.Cover, cover), append(library.Spectra, spectrum)
+		lines = append(lines, r.line)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	if i := outlier(library.Spectra); i >= 0 {
+		return nil, s.fault(lines[i], "its values reach over %d times those of the other spectra: remove a fill value, or put it on their scale", outlying)
+	}
 	return library, nil
+}
+
+// outlying is well beyond the ratio of the whitest sand to a typical seabed.
+const outlying = 50
+
+// outlier returns the first spectrum that is on another scale than most, or -1.
+func outlier(spectra [][]float32) int {
+	sizes := make([]float32, len(spectra))
+	for i, spectrum := range spectra {
+		sizes[i] = max(slices.Max(spectrum), -slices.Min(spectrum))
+	}
+	typical := slices.Sorted(slices.Values(sizes))[len(sizes)/2]
+	return slices.IndexFunc(sizes, func(size float32) bool { return size > outlying*typical })
 }
