@@ -66,21 +66,42 @@ func flat() {
 
 // scaling times the map command, through the binary, on one core.
 func scaling() {
-	header("cells", "samples", "seconds")
+	header("cells", "100 samples", "1,000", "10,000", "100,000")
 	for _, cell := range []float64{100, 10 * math.Sqrt(10), 10} {
 		s := fine(cell)
+		cells := []any{len(s.scorer.Cells)}
 		for _, count := range []int{100, 1000, 10_000, 100_000} {
 			table := filepath.Join(scratch, "samples.csv")
 			s.writeTable(table, count)
-			least := math.Inf(1)
-			for range 3 {
-				command := exec.Command(*binary, "map", s.Scene.Site, "--spectra", table, "--out", filepath.Join(scratch, "map"))
-				command.Env = append(os.Environ(), "GOMAXPROCS=1")
-				start := time.Now()
-				check(command.Run())
-				least = min(least, time.Since(start).Seconds())
-			}
-			row(len(s.scorer.Cells), count, fmt.Sprintf("%.2f", least))
+			cells = append(cells, fmt.Sprintf("%.2f", fastest(*binary, "map", s.Scene.Site, "--spectra", table, "--out", filepath.Join(scratch, "map"))))
+		}
+		row(cells...)
+	}
+}
+
+// fastest returns the least of three times that a program takes, in seconds.
+func fastest(program string, args ...string) float64 {
+	least := math.Inf(1)
+	for range 3 {
+		command := exec.Command(program, args...)
+		command.Env = append(os.Environ(), "GOMAXPROCS=1")
+		start := time.Now()
+		check(command.Run())
+		least = min(least, time.Since(start).Seconds())
+	}
+	return least
+}
+
+// rasters times putting one prior on a grid and saving it compressed, beside
+// gdalwarp. Ours also draws its preview.
+func rasters() {
+	header("prior", "cell, m", "prepare, ms", "gdalwarp, ms", "ratio")
+	for _, prior := range []string{"lizard-replay/prior.tif", "lizard-replay/spectra.tif", "lizard-s2/band_2.img", "swampy-l8-s2/Ls8sub.img"} {
+		for _, cell := range []string{"10", "45"} {
+			path := filepath.Join(*dataDir, prior)
+			ours := fastest(*binary, "prepare", "--prior", path, "--cell", cell, "--out", filepath.Join(scratch, "warped.site"))
+			theirs := fastest("gdalwarp", "-overwrite", "-r", "average", "-ot", "Float32", "-tr", cell, cell, "-co", "COMPRESS=DEFLATE", path, filepath.Join(scratch, "warped.tif"))
+			row(prior, cell, int(1e3*ours), int(1e3*theirs), fmt.Sprintf("%.1f", theirs/ours))
 		}
 	}
 }

@@ -26,6 +26,7 @@ var measurements = []struct {
 	run  func()
 }{
 	{"kernels", kernels},
+	{"rasters", rasters},
 	{"reference", reference},
 	{"efficiency", efficiency},
 	{"robustness", robustness},

@@ -304,6 +304,21 @@ func TestLabelsMapAloneAndFuseWithSpectra(t *testing.T) {
 	}
 }
 
+func TestFamiliarityShowsAWrongScale(t *testing.T) {
+	scaled := func(factor float32) estimator.Familiarity {
+		samples := draw(15, 60)
+		for _, x := range samples {
+			for i := range x.spectrum {
+				x.spectrum[i] *= factor
+			}
+		}
+		return add(fresh("default"), samples...).Familiarity()
+	}
+	if right, dim, bright := scaled(1), scaled(1/math.Pi), scaled(math.Pi); right.Unlike > 0.05 || right.Brighter < 0.2 || dim.Brighter > 0 || bright.Unlike < 0.5 {
+		t.Errorf("as they are: %+v; over π: %+v; times π: %+v", right, dim, bright)
+	}
+}
+
 func TestPretrainingSetsThePapersStartingPoint(t *testing.T) {
 	trained := add(fresh("paper"), draw(13, 150)...).Refit()
 	m := fresh("paper")

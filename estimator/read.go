@@ -84,19 +84,6 @@ func (m *Map) Uncertainty() float64 {
 	return math.Sqrt(sum / float64(len(cover.Variance)))
 }
 
-// Unfamiliar returns the share of sampled cells whose spectra are unlike any in
-// the library. A large one points to another scale, calibration or kind of reef.
-func (m *Map) Unfamiliar() float64 {
-	odd, cells := 0, len(m.Summaries().Cells)
-	features := make([]float32, m.codec.encoder.out)
-	for row := range cells {
-		if likenessTrust(m.spectra.observation(row, 0, features).Values) < 0.5 {
-			odd++
-		}
-	}
-	return float64(odd) / float64(max(cells, 1))
-}
-
 // Problem is the regression that one process solves, for checking it by other means.
 type Problem struct {
 	gp.Layout

@@ -47,11 +47,13 @@ func (m *Map) TotalSD() []float64 {
 		output := 0
 		for _, c := range s.channels {
 			joint := c.posterior().Joint(cells, cells)
-			for range c.layout.Outputs {
+			for j := range c.layout.Outputs {
 				up, down := moved(which, output, 1), moved(which, output, -1)
 				for class := range classes {
-					for i, v := range joint.VarianceA {
-						slopes[i] = (up[i*classes+class] - down[i*classes+class]) / (2*root(v) + 1e-9)
+					for i := range slopes {
+						// The move, in the units of the process's covariance.
+						step := root(latents[which].Variance[i*latents[which].Width+output] / c.gain(j))
+						slopes[i] = (up[i*classes+class] - down[i*classes+class]) / (2*step + 1e-9)
 					}
 					var own, between float64
 					for i, g := range slopes {

@@ -78,11 +78,15 @@ func (r *Result) Write(dir string) error {
 }
 
 func (r *Result) warning() string {
-	if r.Summary.Samples == 0 {
+	switch f := r.Map.Familiarity(); {
+	case r.Summary.Samples == 0:
 		return "There are no samples, so the map is only an even guess."
-	}
-	if share := r.Map.Unfamiliar(); share > 0.25 {
-		return fmt.Sprintf("In %.0f%% of the sampled cells the spectra are unlike any in the library, so the map and its intervals may be far off. Check their scale and calibration.", 100*share)
+	case f.Unlike > 0.25:
+		return fmt.Sprintf("In %.0f%% of the sampled cells the spectra are unlike any in the library, "+
+			"so the map and its intervals may be far off. Check their scale and calibration.", 100*f.Unlike)
+	case f.Cells >= 30 && f.Brighter < 0.01:
+		return "All the spectra are darker than the library's average. If the seabed is not that dark, the map is wrong: " +
+			"check their scale, as remote-sensing reflectance must be multiplied by π."
 	}
 	return ""
 }

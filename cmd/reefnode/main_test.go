@@ -34,7 +34,6 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("START", scene.Start.String())
 			env.Setenv("SITE", filepath.Join("reef", demo.SiteFile))
-			env.Setenv("FIXTURES", must(filepath.Abs("../../testdata")))
 			return os.CopyFS(filepath.Join(env.WorkDir, "reef"), os.DirFS(reef))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

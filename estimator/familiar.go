@@ -1,0 +1,36 @@
+package estimator
+
+import (
+	"reefnode/internal/vec"
+)
+
+// Familiarity compares the sampled cells' spectra with the library's, to catch
+// a wrong scale, calibration or kind of reef.
+type Familiarity struct {
+	Cells int
+	// Unlike is the share of cells that are unlike any spectrum in the library.
+	Unlike float64
+	// Brighter is the share that are brighter than its mean spectrum.
+	Brighter float64
+}
+
+// Familiarity reads every summary.
+func (m *Map) Familiarity() Familiarity {
+	f := Familiarity{Cells: len(m.Summaries().Cells)}
+	if f.Cells == 0 {
+		return f
+	}
+	features := make([]float32, m.codec.encoder.out)
+	mean := m.MeanSpectra(features)
+	var spectrum []float32
+	for row := range f.Cells {
+		m.spectra.observation(row, 0, features)
+		if likenessTrust(features) < 0.5 {
+			f.Unlike += 1 / float64(f.Cells)
+		}
+		if spectrum = m.codec.decoder.run(spectrum, features); vec.Dot(spectrum, mean) > vec.Dot(mean, mean) {
+			f.Brighter += 1 / float64(f.Cells)
+		}
+	}
+	return f
+}
