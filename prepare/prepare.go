@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/png"
 	"io"
 	"math"
 	"os"
@@ -86,7 +85,7 @@ func Run(ctx context.Context, o Options) (s *site.Site, preview string, err erro
 	return s, preview, whole.Folder(filepath.Dir(o.Out), func(scratch string) error {
 		return errors.Join(ctx.Err(),
 			whole.File(filepath.Join(scratch, filepath.Base(o.Out)), func(w io.Writer) error { _, err := w.Write(file); return err }),
-			whole.File(filepath.Join(scratch, filepath.Base(preview)), func(w io.Writer) error { return png.Encode(w, picture.Preview(s)) }))
+			whole.File(filepath.Join(scratch, filepath.Base(preview)), func(w io.Writer) error { return picture.WritePNG(w, picture.Preview(s)) }))
 	})
 }
 

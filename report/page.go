@@ -9,7 +9,6 @@ import (
 	"html/template"
 	"image"
 	"image/color"
-	"image/png"
 	"io"
 	"math"
 	"strings"
@@ -54,7 +53,7 @@ func (r *Result) writePage(w io.Writer, l *layers, spectra []spectrum) error {
 	var failure error
 	add := func(f figure, img image.Image) {
 		var file bytes.Buffer
-		if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, img); err != nil {
+		if err := picture.WritePNG(&file, img); err != nil {
 			failure = err
 		}
 		f.Image = template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()))

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
 
 	"reefnode/internal/whole"
@@ -78,6 +79,15 @@ func (s *Site) Encode() ([]byte, error) {
 	}
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
+	// Floats hardly shrink more for a harder search, and one compressor serves all.
+	deflate, err := flate.NewWriter(nil, flate.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		deflate.Reset(w)
+		return deflate, nil
+	})
 	for _, m := range append([]member{{manifestName, 0, &text}}, s.members()...) {
 		w, err := archive.Create(m.name)
 		if err != nil {

@@ -5,6 +5,8 @@ package picture
 import (
 	"image"
 	"image/color"
+	"image/png"
+	"io"
 	"iter"
 	"math"
 	"slices"
@@ -14,7 +16,7 @@ import (
 )
 
 // longestSide is in pixels. A larger grid is drawn from every nth cell.
-const longestSide = 1200
+const longestSide = 1000
 
 // pixels returns the bounds of a grid's picture, and each pixel's place in it
 // with its cell.
@@ -30,6 +32,11 @@ func pixels(g geo.Grid) (image.Rectangle, iter.Seq2[int, int]) {
 			}
 		}
 	}
+}
+
+// WritePNG saves a picture, favouring speed over size.
+func WritePNG(w io.Writer, img image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, img)
 }
 
 // Key is one entry of a legend.
