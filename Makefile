@@ -23,10 +23,11 @@ race:
 	CGO_ENABLED=1 go test -race ./drivers/... ./node/... ./estimator/gp ./site/raster ./prepare
 
 # Needs qemu-user-static. The command's own tests start further arm64 processes,
-# which the kernel cannot run unaided, so the demo stands in for them.
+# which the kernel cannot run unaided, so the demo stands in for them. The
+# ports' tests use a terminal ioctl that qemu lacks.
 test-arm64:
 	GOARCH=arm64 go vet ./...
-	GOARCH=arm64 go test -exec qemu-aarch64-static $$(go list ./... | grep -v /cmd/)
+	GOARCH=arm64 go test -exec qemu-aarch64-static $$(go list ./... | grep -v -e /cmd/ -e /drivers/port)
 	GOARCH=arm64 go run -exec qemu-aarch64-static ./cmd/reefnode demo --out bin/arm64-demo
 
 # Needs golangci-lint, ruff and mypy.
