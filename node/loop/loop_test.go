@@ -136,6 +136,14 @@ func TestAnUnsafePlanIsNeverSent(t *testing.T) {
 	}
 }
 
+func TestPlansOutrunByTheVehicleAreAskedForAgain(t *testing.T) {
+	r := newRig(t, true, Memory{}).send(ready, at(cell(7, 1), 0))
+	for row := 2; row < 10; row++ {
+		r.send(at(cell(7, row), 0), Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: []geo.XY{cell(14, row)}}}).quiet()
+	}
+	r.wantPhase(survey.Steering, "auto-start")
+}
+
 func TestEveryLegThatPassesIsNavigableAndAboveTheSeabed(t *testing.T) {
 	c, rng, passed := lagoon().Chart, rand.New(rand.NewPCG(1, 1)), 0
 	for range 3000 {

@@ -27,7 +27,8 @@ const (
 
 // flight is the route being flown.
 type flight struct {
-	plan    int // ID of the latest request
+	plan    int    // ID of the latest request
+	from    geo.XY // where it was made
 	waiting bool
 	setback int // plans dropped since a leg was last completed
 
@@ -83,7 +84,7 @@ func (l *Loop) end(reason string) {
 
 func (l *Loop) askForPlan() {
 	l.flight.drop()
-	l.flight.waiting = true
+	l.flight.waiting, l.flight.from = true, l.vehicle.xy
 	left, _ := l.remaining()
 	// Visited only ever grows, so the planner may read this part of it meanwhile.
 	l.emit(Plan{l.flight.plan, l.memory.Start, planner.Request{From: l.vehicle.xy, Remaining: left, Visited: slices.Clip(l.memory.Visited)}})
@@ -137,7 +138,12 @@ func (l *Loop) setOut() {
 	}
 	var safe bool
 	if f.leg, safe = checkLeg(l.site.Chart, l.mission, v.xy, to); !safe {
-		l.replan()
+		// A plan that the vehicle has since moved away from is only stale.
+		if v.xy.Distance(f.from) > arrivalRadius(l.site.Chart) {
+			l.askForPlan()
+		} else {
+			l.replan()
+		}
 		return
 	}
 	f.target = Goto{l.site.Grid.Unproject(to), f.leg.depth}
