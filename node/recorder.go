@@ -55,8 +55,10 @@ func (r *recorder) keep(record survey.Record) {
 	r.mu.Lock()
 	r.pending = append(r.pending, record)
 	r.mu.Unlock()
-	// A restart must not take back a vehicle that has been released.
-	if _, ok := record.Body.(*survey.PhaseChange); ok {
+	// A restart must not take back a vehicle that has been released. And with
+	// every turn committed, the way flown since is straight, and can be charged.
+	switch record.Body.(type) {
+	case *survey.PhaseChange, *survey.Waypoint:
 		select {
 		case r.urgent <- struct{}{}:
 		default:

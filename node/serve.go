@@ -61,6 +61,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 		core.Advance(now.Sub(last))
 		last = now
 	}
+	core.Tick() // an autopilot that listens on UDP says nothing until it hears from us
 	for !core.Loop.Done() {
 		var offer chan<- loop.Job
 		var next loop.Job

@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"log/slog"
+	"math"
 	"time"
 
 	"reefnode/drivers/port"
@@ -50,8 +51,10 @@ func HIL(ctx context.Context, o HILOptions) (*Flown, error) {
 	o.Log.Info("the simulated vehicle is armed in GUIDED", "at", o.Start, "speedup", o.Speedup)
 
 	// A ticker drops ticks when it falls behind. The world then runs slower
-	// than asked, and never in bursts that the node could not answer.
-	ticker := time.NewTicker(time.Duration(float64(step) / o.Speedup))
+	// than asked, and never in bursts that the node could not answer. Timers
+	// are good to about a millisecond, so a faster world takes several steps a tick.
+	steps := math.Ceil(o.Speedup * float64(2*time.Millisecond) / float64(step))
+	ticker := time.NewTicker(time.Duration(steps * float64(step) / o.Speedup))
 	defer ticker.Stop()
 	for mode := w.Vehicle.Truth().Mode; ; {
 		select {
@@ -61,12 +64,11 @@ func HIL(ctx context.Context, o HILOptions) (*Flown, error) {
 			w.Vehicle.Receive(chunk.Data)
 		case <-requests: // this spectrometer streams unasked
 		case <-ticker.C:
-			mavlink, line := w.Step()
-			if mavlink != nil {
-				link.Send(mavlink)
-			}
-			if line != nil && sensor != nil {
-				sensor.Send(line)
+			for range int(steps) {
+				mavlink, line := w.Step()
+				if link.Send(mavlink); sensor != nil {
+					sensor.Send(line)
+				}
 			}
 			if now := w.Vehicle.Truth(); now.Mode != mode {
 				mode = now.Mode
