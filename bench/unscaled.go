@@ -11,8 +11,8 @@ import (
 )
 
 // unscaled is the paper's model without its min-max scaling, and with
-// standardised bands. That is not the paper's method, but brightness is worth
-// keeping, so it is the harder rival.
+// standardised bands. That is not the paper's method, but on some scenes it is
+// the harder rival.
 type unscaled struct {
 	*scene
 	encoder, unmixer *onnx.Session

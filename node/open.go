@@ -71,7 +71,8 @@ func (s *session) create(o Options) (err error) {
 		header := survey.Header{Origin: rand.Uint64(), Started: time.Now().UTC().Truncate(time.Second), Mission: o.Mission}
 		s.file, err = survey.Create(o.Survey, header, s.siteFile)
 	}
-	s.siteFile = nil
+	// The map has taken what it needs of these, and they are the largest things held.
+	s.siteFile, s.site.Prior = nil, nil
 	return err
 }
 

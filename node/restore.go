@@ -1,40 +1,11 @@
 package node
 
 import (
-	"bytes"
-	"encoding/gob"
-
-	"reefnode/estimator"
 	"reefnode/internal/whole"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/site"
 )
-
-// snapshotVersion must rise whenever the same records would give another state.
-// A snapshot of any other version is ignored, and the log replayed instead.
-const snapshotVersion = 1
-
-type state struct {
-	Version   int
-	Memory    loop.Memory
-	Summaries estimator.Summaries
-}
-
-// snapshot hands over the state, unless that would write more to the card than
-// a third of what the samples since the last one did.
-func (w *Worker) snapshot(memory loop.Memory) {
-	summaries := w.Map.Summaries()
-	recorded := (memory.Samples - w.lastSnapshotAt) * 4 * len(w.Map.Site().Spectral.Wavelengths)
-	if w.Snapshots == nil || 3*8*len(summaries.Sums) > recorded {
-		return
-	}
-	var encoded bytes.Buffer
-	if gob.NewEncoder(&encoded).Encode(state{snapshotVersion, memory, summaries}) == nil {
-		w.lastSnapshotAt = memory.Samples
-		w.Snapshots(survey.Snapshot{Records: memory.Records, State: encoded.Bytes()})
-	}
-}
 
 // SiteOf decodes the site that a survey embeds, and returns its bytes too.
 func SiteOf(f *survey.File) (*site.Site, []byte, error) {
@@ -58,10 +29,8 @@ func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
 	}
 	var memory loop.Memory
 	if snapshot, ok := f.Snapshot(); ok {
-		var old state
-		if gob.NewDecoder(bytes.NewReader(snapshot.State)).Decode(&old) == nil &&
-			old.Version == snapshotVersion && w.Map.Merge(old.Summaries) == nil {
-			memory, w.lastSnapshotAt = old.Memory, old.Memory.Samples
+		if old, summaries, err := decodeState(snapshot.State); err == nil && w.Map.Merge(summaries) == nil {
+			memory, w.lastSnapshotAt = old, old.Samples
 		}
 	}
 	err = f.Replay(memory.Records, func(r survey.Record) error {

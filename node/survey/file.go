@@ -219,7 +219,7 @@ func put(tx *bolt.Tx, bucket, value []byte) error {
 	if err != nil {
 		return err
 	}
-	return b.Put(only, seal(bucket, value[:len(value):len(value)]))
+	return b.Put(only, seal(bucket, value))
 }
 
 // get returns a copy of a bucket's one value.

@@ -13,10 +13,11 @@ type Snapshot struct {
 	State   []byte
 }
 
-// Keep stores a snapshot in place of the last.
+// Keep stores a snapshot in place of the last. It may write to the spare
+// capacity of State, which saves a copy.
 func (f *File) Keep(s Snapshot) error {
 	err := f.db.Update(func(tx *bolt.Tx) error {
-		return put(tx, snapshotBucket, append(le.AppendUint64(nil, s.Records), s.State...))
+		return put(tx, snapshotBucket, le.AppendUint64(s.State, s.Records))
 	})
 	if err != nil {
 		return whole.Blame(f.path, err)
@@ -34,7 +35,7 @@ func (f *File) Snapshot() (s Snapshot, ok bool) {
 		defer release(tx)
 		value, err := get(tx, snapshotBucket)
 		if err == nil {
-			s, ok = Snapshot{le.Uint64(value), value[8:]}, true
+			s, ok = Snapshot{le.Uint64(value[len(value)-8:]), value[:len(value)-8]}, true
 		}
 		return err
 	})
