@@ -1,10 +1,12 @@
 # Only Go and make are needed, except where a target says otherwise.
 export CGO_ENABLED := 0
 
-# For bench: a Python with NumPy, SciPy and scikit-learn, the public data, and
-# which measurements to run (all, if empty).
+# The public data that some tests and the benchmarks read.
+export REEFNODE_DATA ?= $(abspath ../shared/data)
+
+# For bench: a Python with NumPy, SciPy and scikit-learn, and which measurements
+# to run (all, if empty).
 PYTHON ?= python3
-REEFNODE_DATA ?= $(abspath ../shared/data)
 ONLY ?=
 
 .PHONY: build demo test race test-arm64 lint bench
@@ -16,6 +18,8 @@ demo: build
 	bin/reefnode demo
 
 test:
+	@test -d "$(REEFNODE_DATA)" || echo "No public data in REEFNODE_DATA: the tests that read it will skip."
+	@command -v gdalinfo >/dev/null || echo "No gdal-bin: the tests that use it will skip."
 	go test ./...
 
 # Needs a C compiler.
