@@ -24,7 +24,7 @@ test:
 
 # Needs a C compiler.
 race:
-	CGO_ENABLED=1 go test -race ./drivers/... ./node/... ./estimator/gp ./site/raster ./prepare
+	CGO_ENABLED=1 go test -race ./drivers/... ./node/... ./estimator/... ./site/raster ./prepare ./report
 
 # Needs qemu-user-static. The command's own tests start further arm64 processes,
 # which the kernel cannot run unaided, so the demo stands in for them. The

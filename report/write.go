@@ -2,12 +2,12 @@ package report
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"image/color"
 	"io"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,10 +36,12 @@ func (r *Result) Write(dir string) error {
 	r.Summary.Hectares = float64(len(r.Map.Cells())) * s.Grid.Cell * s.Grid.Cell / 1e4
 	r.Summary.Totals, r.Summary.Warning = totals(r.Map, l), r.warning()
 
+	// The page is reading the summary meanwhile, so the names join it only at the end.
+	var names []string
 	var files errgroup.Group
 	files.SetLimit(runtime.GOMAXPROCS(0))
 	write := func(name string, content func(io.Writer) error) {
-		r.Summary.Files = append(r.Summary.Files, name)
+		names = append(names, name)
 		files.Go(func() error { return whole.File(filepath.Join(dir, name), content) })
 	}
 	geotiff := func(name string, bands ...raster.Layer) {
@@ -68,13 +70,15 @@ func (r *Result) Write(dir string) error {
 	if spectra != nil {
 		write("spectra.csv", func(w io.Writer) error { return writeSpectra(w, s.Spectral.Wavelengths, spectra) })
 	}
-	r.Summary.Files = append(r.Summary.Files, summaryFile)
-	failure := whole.File(filepath.Join(dir, summaryFile), func(w io.Writer) error {
+	if err := files.Wait(); err != nil {
+		return err
+	}
+	r.Summary.Files = slices.Concat(names, []string{summaryFile})
+	return whole.File(filepath.Join(dir, summaryFile), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(r.Summary)
 	})
-	return errors.Join(failure, files.Wait())
 }
 
 func (r *Result) warning() string {
