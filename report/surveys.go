@@ -16,21 +16,24 @@ import (
 // FromSurveys rebuilds the map of one survey, or pools several of one site. The
 // files must stay open until the result is written.
 func FromSurveys(files ...*survey.File) (*Result, error) {
-	files = distinct(files)
 	first := files[0]
 	s, siteFile, err := node.SiteOf(first)
 	if err != nil {
 		return nil, err
 	}
+	// Before copies are dropped: simulations of two sites may share an origin.
+	for _, f := range files[1:] {
+		if err := sameMap(f, first, siteFile); err != nil {
+			return nil, err
+		}
+	}
+	files = distinct(files)
 	r := &Result{Columns: wavelengthNames(s)}
-	r.Summary = Summary{Model: first.Mission.Model, Rejected: map[string]int{}}
+	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}}
 	if first.Mission.Budgeted() {
 		r.Summary.Planner = first.Mission.Planner
 	}
 	for i, f := range files {
-		if err := sameMap(f, first, siteFile); err != nil {
-			return nil, err
-		}
 		worker, memory, err := node.Restore(s, f)
 		if err != nil {
 			return nil, err
@@ -40,7 +43,6 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 		} else if err := r.Map.Merge(worker.Map.Summaries()); err != nil {
 			return nil, whole.Blame(f.Path(), err)
 		}
-		r.Summary.Simulated = r.Summary.Simulated || f.Simulated
 		r.Summary.Samples += memory.Samples
 		r.Summary.Distance += memory.Pose.Distance
 		r.Summary.Duration += memory.Time.Seconds()
