@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"reefnode/internal/whole"
 )
 
 // maxAreaBytes is the largest boundary file.
@@ -20,7 +22,7 @@ const maxAreaBytes = 32 << 20
 func ReadArea(path string) (*Area, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return nil, whole.Blame(path, err)
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxAreaBytes+1))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"reefnode/internal/whole"
 	"reefnode/site/geo"
 )
 
@@ -71,7 +72,7 @@ func (n needsGDAL) Error() string { return string(n) }
 func Open(path string) (*File, error) {
 	f := &File{Path: path, dataPath: path, limit: windowValues}
 	if _, err := os.Stat(path); err != nil {
-		return nil, f.fault(errors.Unwrap(err))
+		return nil, whole.Blame(path, err)
 	}
 	err := f.openNative()
 	var reason needsGDAL

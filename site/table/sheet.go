@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"reefnode/internal/whole"
 )
 
 // Limits on a table.
@@ -52,7 +54,7 @@ type wanted struct {
 func readSheet(path string, want wanted) (*sheet, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return nil, whole.Blame(path, err)
 	}
 	defer file.Close()
 	tooLarge := fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
