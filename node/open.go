@@ -83,7 +83,7 @@ func (s *session) resume(o Options) error {
 		return err
 	case !bytes.Equal(embedded, s.siteFile):
 		return fmt.Errorf("%s: it is a survey of another site than %s", o.Survey, o.Site)
-	case o.Mission != s.file.Mission && o.Mission != survey.DefaultMission():
+	case !o.Mission.Same(s.file.Mission) && !o.Mission.Same(survey.DefaultMission()):
 		was, _ := json.Marshal(s.file.Mission)
 		return fmt.Errorf("%s: it was begun with other settings, %s: repeat those or leave them all out, or name a new --survey", o.Survey, was)
 	}

@@ -20,7 +20,7 @@ type flood struct {
 var unreached = float32(math.Inf(1))
 
 func (r *router) newFlood() *flood {
-	return &flood{router: r, distance: slices.Repeat([]float32{unreached}, len(r.open))}
+	return &flood{router: r, distance: slices.Repeat([]float32{unreached}, len(r.known))}
 }
 
 // start begins a new search at a cell that is already lead metres away.
@@ -54,9 +54,13 @@ func (f *flood) grow(more func(distance float32) bool) bool {
 	return len(f.frontier) > 0
 }
 
+func everywhere(float32) bool { return true }
+
 // to returns the distance to a cell, searching as far as that takes.
 func (f *flood) to(cell int) float64 {
-	f.grow(func(d float32) bool { return d <= f.distance[cell] })
+	if len(f.frontier) > 0 && f.frontier[0].distance <= f.distance[cell] {
+		f.grow(func(d float32) bool { return d <= f.distance[cell] })
+	}
 	return float64(f.distance[cell])
 }
 

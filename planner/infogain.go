@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"reefnode/estimator"
-	"reefnode/site"
 )
 
 const (
@@ -24,8 +23,9 @@ type infoGain struct {
 	targets []int
 }
 
-func newInfoGain(s *site.Site, belief Belief, o Options) *infoGain {
-	return &infoGain{belief, max(o.Step, 1.5*s.Grid.Cell), o.Seed, draw(s.MappedCells(), targetCount, o.Seed, 0)}
+func newInfoGain(p *Planner, _ int) (strategy, error) {
+	s, o := p.site, p.options
+	return &infoGain{p.belief, max(o.Step, 1.5*s.Grid.Cell), o.Seed, draw(s.MappedCells(), targetCount, o.Seed, 0)}, nil
 }
 
 // draw shuffles up to count of the items to the front, and returns them.
@@ -41,7 +41,7 @@ func draw[T any](items []T, count int, seed, stream uint64) []T {
 	return slices.Clone(items[:count])
 }
 
-func (g *infoGain) next(s *search) (stop, bool, bool) {
+func (g *infoGain) next(s *search) (stop, error) {
 	visited := make(map[int]bool, len(s.Visited))
 	for _, station := range s.Visited {
 		visited[station] = true
@@ -50,12 +50,15 @@ func (g *infoGain) next(s *search) (stop, bool, bool) {
 		more := s.around.grow(func(d float32) bool { return float64(d) <= radius })
 		fresh := slices.DeleteFunc(s.stops(s.around.settled), func(c stop) bool { return visited[c.station] })
 		exhausted := len(fresh) == 0 && !more
-		fresh = slices.DeleteFunc(fresh, func(c stop) bool { return !s.affords(c.berth, s.around.to(c.berth)) })
+		fresh = slices.DeleteFunc(fresh, func(c stop) bool { return !s.affords(c.berth) })
 		if len(fresh) > 0 {
-			return g.best(draw(fresh, candidateCount, g.seed, uint64(1+len(s.Visited)))), true, false
+			return g.best(draw(fresh, candidateCount, g.seed, uint64(1+len(s.Visited)))), nil
 		}
-		if !more || radius >= s.Remaining {
-			return stop{}, false, exhausted
+		if exhausted {
+			return stop{}, errExhausted
+		}
+		if !more || radius >= s.reach(s.Left) {
+			return stop{}, errBudget
 		}
 	}
 }

@@ -16,9 +16,9 @@ type lawnmower struct {
 	complete bool
 }
 
-func newLawnmower(p *Planner, start int) *lawnmower {
+func newLawnmower(p *Planner, start int) (strategy, error) {
 	p.around.start(start, 0)
-	p.around.grow(func(float32) bool { return true })
+	p.around.grow(everywhere)
 	var rows [][]stop
 	for _, s := range p.stops(p.around.settled) {
 		if n := len(rows); n == 0 || rows[n-1][0].station/p.site.Grid.Width != s.station/p.site.Grid.Width {
@@ -27,10 +27,10 @@ func newLawnmower(p *Planner, start int) *lawnmower {
 		rows[len(rows)-1] = append(rows[len(rows)-1], s)
 	}
 	if len(rows) == 0 {
-		return &lawnmower{complete: true}
+		return &lawnmower{complete: true}, nil
 	}
 	o := p.options
-	most := len(rows)
+	most, budget := len(rows), p.reach(o.Budget.Minus(p.reserve()))
 	if o.Stops > 0 {
 		// As far between lines as between stops.
 		most = min(most, int(math.Round(math.Sqrt(float64(o.Stops)))))
@@ -49,9 +49,9 @@ func newLawnmower(p *Planner, start int) *lawnmower {
 	// One line is flown, as far as it can be, even if it does not fit.
 	fits, over := 1, most+1
 	for lines := min(2, most); over-fits > 1; lines = min(2*fits, (fits+over)/2) {
-		if math.IsInf(o.Budget, 1) {
+		if math.IsInf(budget, 1) {
 			fits = most
-		} else if _, length := lay(lines); length <= o.Budget-p.reserve() {
+		} else if _, length := lay(lines); length <= budget {
 			fits = lines
 		} else {
 			over = lines
@@ -60,11 +60,11 @@ func newLawnmower(p *Planner, start int) *lawnmower {
 	pattern, length := lay(fits)
 	// Rather than leave much of the budget, it starts on one line more and
 	// turns for home when it must.
-	if fits < most && length < 0.9*o.Budget {
+	if fits < most && length < 0.9*budget {
 		pattern, _ = lay(fits + 1)
-		return &lawnmower{pattern: pattern}
+		return &lawnmower{pattern: pattern}, nil
 	}
-	return &lawnmower{pattern, fits == most}
+	return &lawnmower{pattern, fits == most}, nil
 }
 
 // sweep lays out lines from one of the four corners. It returns the ends of
@@ -110,39 +110,42 @@ func (p *Planner) tour(pattern []stop) float64 {
 		total += Length(at, p.search(Request{From: at}, entry).route(s.berth))
 		at, entry = p.site.Chart.Grid.Centre(s.berth), s.berth
 	}
-	return total + p.homeFrom(entry)
+	return total + Length(at, p.wayHome(at, geo.XY{}, entry))
 }
 
-func (l *lawnmower) next(s *search) (stop, bool, bool) {
+func (l *lawnmower) next(s *search) (stop, error) {
 	rest := l.pattern
 	for _, station := range s.Visited {
 		if len(rest) > 0 && rest[0].station == station {
 			rest = rest[1:]
 		}
 	}
+	if len(rest) == 0 && l.complete {
+		return stop{}, errExhausted
+	}
 	if len(rest) == 0 {
-		return stop{}, false, l.complete
+		return stop{}, errBudget
 	}
 	goal := rest[0]
 	if math.IsInf(s.around.to(goal.berth), 1) {
-		return stop{}, false, true
+		return stop{}, errExhausted
 	}
-	if s.affords(goal.berth, Length(s.From, s.route(goal.berth))) {
-		return goal, true, false
+	if s.affords(goal.berth) {
+		return goal, nil
 	}
 	return s.partWay(goal)
 }
 
 // partWay returns the farthest station toward a goal that the budget covers.
-func (s *search) partWay(goal stop) (stop, bool, bool) {
+func (s *search) partWay(goal stop) (stop, error) {
 	for _, at := range s.around.path(goal.berth) {
 		berth, _ := s.site.Chart.Grid.Index(at)
 		station, mapped := s.site.MappedCell(at)
-		if mapped && !s.isAt(at, station) && s.affords(berth, s.around.to(berth)) {
-			return stop{station, berth}, true, false
+		if mapped && !s.isAt(at, station) && s.affords(berth) {
+			return stop{station, berth}, nil
 		}
 	}
-	return stop{}, false, false
+	return stop{}, errBudget
 }
 
 // isAt reports whether going to a station would be no progress.

@@ -3,37 +3,51 @@ package planner
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"slices"
+	"strings"
 
 	"reefnode/estimator"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
 
-// Names lists the planners that [New] knows.
-var Names = []string{"info-gain", "lawnmower"}
-
 // Belief is all that a planner may know of the map.
 type Belief interface {
 	Joint(candidates, targets []int) []estimator.Joint
+	Cover(cells []int) estimator.Moments
 }
 
 // Options are fixed for a survey.
 type Options struct {
 	Name     string
-	Step     float64 // metres that info-gain looks ahead
+	Step     float64 // the paper's radius, in metres
 	Seed     uint64
 	Start    geo.XY
 	Recovery *geo.XY // nil if the survey may end anywhere
-	Budget   float64 // metres in all, or +Inf
-	Stops    int     // samples to take, or 0 to sample all along the way
+	Budget   Cost
+	Stops    int // samples to take, or 0 to sample all along the way
+	Vehicle  Vehicle
+	Stations []geo.XY // what the fixed planner follows
+	Focus    Focus
 }
 
 // Request is the state of a survey.
 type Request struct {
-	From      geo.XY
-	Remaining float64 // metres of budget; 0 asks for the way home
-	Visited   []int   // the stations reached so far, in order
+	From    geo.XY
+	Heading geo.XY // a unit vector, or zero if unknown
+	// Left is the budget that will be left at From; zero asks for the way home.
+	Left Cost
+	// Pace is how many times longer routes take than [Vehicle.Cost] says; 0 is 1.
+	Pace    float64
+	Visited []int // the stations reached so far, in order, with the one at From
+	// Ahead is set if the vehicle is still on its way to From: its position,
+	// then the waypoints left. What it will sense there is not yet in the map.
+	Ahead []geo.XY
+	// Chart replaces the site's, on the same grid, unless it is nil. It must not
+	// change once given: pass a new one.
+	Chart *site.Chart
 }
 
 // Plan is where to go.
@@ -43,18 +57,27 @@ type Plan struct {
 	// survey is Over, when Route leads to the recovery point, if there is one.
 	Station int
 	Over    bool
-	// Home is the distance from the station to the recovery point.
-	Home float64
-	// Exhausted means that it is over for want of stations, not of budget.
-	Exhausted bool
+	// Why says why it is over. It is empty if the budget is the reason.
+	Why string
+	// Home is the cost from the station to the recovery point, at a Pace of 1.
+	Home Cost
 }
 
-// strategy is one way of choosing stations.
+// NothingLeft is the [Plan.Why] of a survey that has run out of stations.
+const NothingLeft = "no stations left"
+
+// strategy is one way of choosing stations. If it is an [io.Closer], it is
+// closed when the planner is done with it.
 type strategy interface {
-	// next picks from what s offers. If it finds nothing, exhausted says
-	// whether that would be so with any budget.
-	next(s *search) (station stop, found, exhausted bool)
+	// next picks from what s offers. Any error ends the survey, by way of the
+	// recovery point.
+	next(s *search) (stop, error)
 }
+
+var (
+	errBudget    = errors.New("") // no station is within the budget
+	errExhausted = errors.New(NothingLeft)
+)
 
 // stop is a station, and the chart cell in it where the vehicle halts.
 type stop struct{ station, berth int }
@@ -62,6 +85,7 @@ type stop struct{ station, berth int }
 // Planner plans one survey. It is not safe for concurrent use.
 type Planner struct {
 	site     *site.Site
+	belief   Belief
 	options  Options
 	router   *router
 	home     *flood // from the recovery point; nil without one
@@ -72,89 +96,89 @@ type Planner struct {
 // ErrStranded means that no legal leg leads on from the vehicle's position.
 var ErrStranded = errors.New("no safe route from here")
 
-// New returns a planner, or says why the survey cannot be flown.
+// New returns a planner, or says why the survey cannot be flown. The caller
+// must close it.
 func New(s *site.Site, belief Belief, o Options) (*Planner, error) {
 	if s.Chart == nil {
 		return nil, site.ErrNoChart
 	}
-	p := &Planner{site: s, options: o, router: newRouter(s.Chart)}
-	p.around = p.router.newFlood()
-	start, err := p.berth("start", o.Start)
+	name, _, _ := strings.Cut(o.Name, ":")
+	known := slices.IndexFunc(strategies, func(k kind) bool { return k.name == name })
+	if known < 0 {
+		return nil, fmt.Errorf("unknown planner %q: choose from %s", o.Name, strings.Join(Names(), ", "))
+	}
+	p := &Planner{site: s, belief: belief, options: o}
+	p.useChart(s.Chart)
+	start, err := p.admit()
 	if err != nil {
 		return nil, err
 	}
-	if o.Recovery != nil {
-		end, err := p.berth("recovery point", *o.Recovery)
-		if err != nil {
-			return nil, err
-		}
-		p.home = p.router.newFlood()
-		p.home.start(end, o.Recovery.Distance(s.Chart.Grid.Centre(end)))
-		if math.IsInf(p.home.to(start), 0) {
-			return nil, errors.New("no navigable route joins the start to the recovery point")
-		}
-		if need := Length(o.Start, p.wayHome(o.Start, start)); need > o.Budget {
-			return nil, fmt.Errorf("the recovery point is %.0f m away by water, beyond the budget of %.0f m", math.Ceil(need), o.Budget)
-		}
-	}
-	switch o.Name {
-	case "info-gain":
-		p.strategy = newInfoGain(s, belief, o)
-	case "lawnmower":
-		p.strategy = newLawnmower(p, start)
-	default:
-		return nil, fmt.Errorf("unknown planner %q: choose from %v", o.Name, Names)
+	if p.strategy, err = strategies[known].build(p, start); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-// berth returns the open cell that serves a named position.
-func (p *Planner) berth(name string, at geo.XY) (int, error) {
-	if err := p.site.Chart.Require(name, at); err != nil {
-		return 0, err
+// Close ends any program that the planner started.
+func (p *Planner) Close() error {
+	if c, ok := p.strategy.(io.Closer); ok {
+		return c.Close()
 	}
-	cell, ok := p.router.entry(at)
-	if !ok {
-		return 0, fmt.Errorf("the %s %v is in water too narrow for the margin of %g m", name, p.site.Grid.Unproject(at), p.site.Chart.Margin)
-	}
-	return cell, nil
+	return nil
 }
 
-// reserve is the budget held back, in metres, for the error of navigation.
-func (p *Planner) reserve() float64 {
-	if math.IsInf(p.options.Budget, 0) {
-		return 0
+// useChart sets up routing. If the recovery point has no open water beside it,
+// the flood from there reaches nothing.
+func (p *Planner) useChart(c *site.Chart) {
+	p.router = newRouter(c, p.options.Vehicle.TurnRadius)
+	p.around = p.router.newFlood()
+	if at := p.options.Recovery; at != nil {
+		p.home = p.router.newFlood()
+		if end, ok := p.router.entry(*at); ok {
+			p.home.start(end, at.Distance(c.Grid.Centre(end)))
+		}
 	}
-	return 2 + 0.005*p.options.Budget
 }
 
 // Next plans the way to the next station, or home.
 func (p *Planner) Next(r Request) (Plan, error) {
+	if r.Chart == nil {
+		r.Chart = p.site.Chart
+	}
+	if r.Chart != p.router.chart {
+		p.useChart(r.Chart)
+	}
 	entry, ok := p.router.entry(r.From)
 	if !ok || p.home != nil && math.IsInf(p.home.to(entry), 0) {
 		return Plan{}, ErrStranded
 	}
 	s := p.search(r, entry)
 	plan := Plan{Over: true}
-	if s.Remaining > 0 {
-		next, found, exhausted := p.strategy.next(s)
-		if found {
-			return Plan{Route: s.route(next.berth), Station: next.station, Home: s.homeFrom(next.berth)}, nil
+	if s.Left.Metres > 0 && s.Left.Seconds > 0 {
+		next, err := p.strategy.next(s)
+		// Whatever a strategy believes, the way home is checked here.
+		if err != nil {
+			plan.Why = err.Error()
+		} else if route, home, ok := s.trip(next.berth); ok {
+			return Plan{Route: route, Station: next.station, Home: home}, nil
 		}
-		plan.Exhausted = exhausted
 	}
-	if p.home != nil {
-		plan.Route = p.wayHome(r.From, entry)
-	}
+	plan.Route = p.wayHome(r.From, r.Heading, entry)
 	return plan, nil
 }
 
-func (p *Planner) wayHome(from geo.XY, entry int) []geo.XY {
+// wayHome returns the route to the recovery point from a position that enters
+// open water at a cell, or nil if there is no recovery point.
+func (p *Planner) wayHome(from, heading geo.XY, entry int) []geo.XY {
+	if p.home == nil {
+		return nil
+	}
+	p.home.to(entry)
 	path := p.home.path(entry)
 	// A recovery point within the margin of a hazard is served by the open
 	// cell beside it.
-	if c := p.site.Chart; c.Clear(path[len(path)-1], *p.options.Recovery, c.Margin) {
+	if p.router.clear(path[len(path)-1], *p.options.Recovery) {
 		path = append(path, *p.options.Recovery)
 	}
-	return p.router.straighten(from, path)
+	return p.options.Vehicle.steerable(from, heading, p.router.straighten(from, path))
 }

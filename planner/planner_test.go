@@ -38,15 +38,23 @@ func (b belief) Joint(candidates, targets []int) []estimator.Joint {
 	return []estimator.Joint{{Joint: j, Noise: 0.1}}
 }
 
+func (b belief) Cover(cells []int) estimator.Moments {
+	return estimator.Moments{Width: 2, Mean: slices.Repeat([]float32{0.5}, 2*len(cells)), Variance: slices.Repeat([]float32{0.01}, 2*len(cells))}
+}
+
+var sub = Vehicle{Speed: 1, Altitude: 2, DepthLimit: 30}
+
+func metres(m float64) Cost { return Cost{m, math.Inf(1)} }
+
 func scattered(cell int) float32 { return float32(cell*7919%101) / 200 }
 
 // follow flies a planner's routes exactly, and returns every leg's end and the stations.
 func follow(t *testing.T, p *Planner) (track []geo.XY, stations []int) {
 	t.Helper()
-	r := Request{From: p.options.Start, Remaining: p.options.Budget}
+	r := Request{From: p.options.Start, Left: p.options.Budget}
 	for {
 		if p.options.Stops > 0 && len(r.Visited) == p.options.Stops {
-			r.Remaining = 0
+			r.Left = Cost{}
 		}
 		plan, err := p.Next(r)
 		if err != nil {
@@ -59,7 +67,8 @@ func follow(t *testing.T, p *Planner) (track []geo.XY, stations []int) {
 		if cell, _ := p.site.Grid.Index(end); cell != plan.Station {
 			t.Fatalf("the route to %d ends in %d", plan.Station, cell)
 		}
-		r = Request{end, r.Remaining - Length(r.From, plan.Route), append(r.Visited, plan.Station)}
+		r.Left, r.Visited = r.Left.Minus(p.options.Vehicle.Cost(r.From, r.Heading, plan.Route)), append(r.Visited, plan.Station)
+		r.From, r.Heading = Ends(r.From, r.Heading, plan.Route)
 	}
 }
 
@@ -74,7 +83,7 @@ func TestSurveysKeepClearAndComeHomeWithinBudget(t *testing.T) {
 		if !c.Clear(start, start, c.Margin) || !c.Clear(recovery, recovery, c.Margin) {
 			continue
 		}
-		o := Options{Name: Names[seed%2], Step: 40 + 200*rng.Float64(), Seed: seed, Start: start, Recovery: &recovery, Budget: 2000 * rng.Float64()}
+		o := Options{Name: Names()[1+seed%2], Step: 40 + 200*rng.Float64(), Seed: seed, Start: start, Recovery: &recovery, Budget: metres(2000 * rng.Float64()), Vehicle: sub}
 		p, err := New(s, belief(scattered), o)
 		if err != nil {
 			if !strings.Contains(err.Error(), "beyond the budget") && !strings.Contains(err.Error(), "no navigable route") {
@@ -89,7 +98,7 @@ func TestSurveysKeepClearAndComeHomeWithinBudget(t *testing.T) {
 				t.Fatalf("seed %d: the leg from %v to %v is not clear", seed, from, track[i])
 			}
 		}
-		if length := Length(start, track); length > o.Budget || track[len(track)-1] != recovery {
+		if length := Length(start, track); length > o.Budget.Metres || track[len(track)-1] != recovery {
 			t.Fatalf("seed %d: flew %g of %g m, to %v and not %v", seed, length, o.Budget, track[len(track)-1], recovery)
 		}
 	}
@@ -99,10 +108,13 @@ func TestSurveysKeepClearAndComeHomeWithinBudget(t *testing.T) {
 }
 
 func TestFloodMatchesRelaxation(t *testing.T) {
-	r := newRouter(maze(rand.New(rand.NewPCG(4, 4)), 8, 14).Chart)
+	r := newRouter(maze(rand.New(rand.NewPCG(4, 4)), 8, 14).Chart, 0)
 	f := r.newFlood()
-	for _, from := range []int{slices.Index(r.open, true), 300 + slices.Index(r.open[300:], true)} {
-		want := slices.Repeat([]float32{unreached}, len(r.open))
+	for _, from := range []int{0, 300} {
+		for !r.open(from) {
+			from++
+		}
+		want := slices.Repeat([]float32{unreached}, len(r.known))
 		want[from] = 0
 		for changed := true; changed; {
 			changed = false
@@ -138,8 +150,8 @@ func TestInfoGainTakesTheBestStationWithinItsStep(t *testing.T) {
 	worth := belief(func(cell int) float32 { return map[int]float32{nearby: 0.3, distant: 0.6}[cell] })
 	for step, want := range map[float64]int{100: nearby, 200: distant} {
 		for seed := range uint64(3) {
-			o := Options{Name: "info-gain", Step: step, Seed: seed, Start: s.Grid.Centre(centre), Budget: 1000}
-			plan, err := mustNew(t, s, worth, o).Next(Request{From: o.Start, Remaining: o.Budget})
+			o := Options{Name: "info-gain", Step: step, Seed: seed, Start: s.Grid.Centre(centre), Budget: metres(1000), Vehicle: sub}
+			plan, err := mustNew(t, s, worth, o).Next(Request{From: o.Start, Left: o.Budget})
 			if err != nil || plan.Station != want {
 				t.Errorf("a step of %g m gives %+v, %v; want station %d", step, plan, err, want)
 			}
@@ -151,13 +163,13 @@ func TestInfoGainCrossesUnmappedWaterAndRunsOutOfStations(t *testing.T) {
 	s := maze(nil, 20, 0)
 	clear(s.Mapped)
 	s.Mapped[398], s.Mapped[399] = true, true
-	o := Options{Name: "info-gain", Step: 50, Start: s.Grid.Centre(0), Budget: math.Inf(1)}
+	o := Options{Name: "info-gain", Step: 50, Start: s.Grid.Centre(0), Budget: Unlimited, Vehicle: sub}
 	p := mustNew(t, s, belief(scattered), o)
 	_, stations := follow(t, p)
 	if slices.Sort(stations); !slices.Equal(stations, []int{398, 399}) {
 		t.Errorf("visited %v", stations)
 	}
-	if plan, _ := p.Next(Request{o.Start, o.Budget, stations}); !plan.Exhausted {
+	if plan, _ := p.Next(Request{From: o.Start, Left: o.Budget, Visited: stations}); plan.Why != NothingLeft {
 		t.Errorf("the last plan is %+v", plan)
 	}
 }
@@ -165,7 +177,7 @@ func TestInfoGainCrossesUnmappedWaterAndRunsOutOfStations(t *testing.T) {
 func TestLawnmowerSpreadsItsLinesOverTheSiteAndSpendsItsBudget(t *testing.T) {
 	s := maze(nil, 30, 0)
 	start := s.Grid.Centre(465)
-	track, stations := follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Recovery: &start, Budget: 6400}))
+	track, stations := follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Recovery: &start, Budget: metres(6400), Vehicle: sub}))
 	var rows []int
 	for _, station := range stations {
 		rows = append(rows, station/30)
@@ -177,7 +189,7 @@ func TestLawnmowerSpreadsItsLinesOverTheSiteAndSpendsItsBudget(t *testing.T) {
 	if length := Length(start, track); length < 6000 {
 		t.Errorf("flew only %g m", length)
 	}
-	_, stations = follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Budget: math.Inf(1), Stops: 16}))
+	_, stations = follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Budget: Unlimited, Vehicle: sub, Stops: 16}))
 	if len(stations) != 16 {
 		t.Errorf("made %d stops of 16", len(stations))
 	}

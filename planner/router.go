@@ -11,19 +11,40 @@ import (
 // cells, those a whole margin clear of every hazard, and then cuts the corners.
 type router struct {
 	chart *site.Chart
-	open  []bool
+	// margin is the chart's, with room to turn round.
+	margin float64
+	// known remembers which cells are open, as they are asked about, so that a
+	// short survey of a large site looks at little of it.
+	known []openness
 }
 
-func newRouter(c *site.Chart) *router {
-	r := &router{c, make([]bool, c.Grid.Cells())}
-	for i := range r.open {
-		if c.Navigable(i) {
-			centre := c.Grid.Centre(i)
-			r.open[i] = c.Clear(centre, centre, c.Margin)
-		}
-	}
-	return r
+type openness uint8
+
+const (
+	unasked openness = iota
+	opened
+	closed
+)
+
+func newRouter(c *site.Chart, turnRadius float64) *router {
+	return &router{c, c.Margin + 2*turnRadius, make([]openness, c.Grid.Cells())}
 }
+
+func (r *router) open(cell int) bool {
+	if r.known[cell] == unasked {
+		r.ask(cell)
+	}
+	return r.known[cell] == opened
+}
+
+func (r *router) ask(cell int) {
+	r.known[cell] = closed
+	if centre := r.chart.Grid.Centre(cell); r.chart.Navigable(cell) && r.clear(centre, centre) {
+		r.known[cell] = opened
+	}
+}
+
+func (r *router) clear(a, b geo.XY) bool { return r.chart.Clear(a, b, r.margin) }
 
 // entry returns the nearest open cell that the chart lets a vehicle at p reach.
 func (r *router) entry(p geo.XY) (int, bool) {
@@ -34,12 +55,12 @@ func (r *router) entry(p geo.XY) (int, bool) {
 	}
 	best, least := -1, math.Inf(1)
 	// Cells in ring k are at least k − 1 cells away.
-	for ring := 0; float64(ring-1)*g.Cell < min(least, r.chart.WayBackLimit()); ring++ {
+	for ring := 0; float64(ring-1)*g.Cell < min(least, r.chart.WayBackLimit()+r.margin-r.chart.Margin); ring++ {
 		for y := max(0, home/g.Width-ring); y <= min(g.Height-1, home/g.Width+ring); y++ {
 			for x := max(0, home%g.Width-ring); x <= min(g.Width-1, home%g.Width+ring); x++ {
 				i := y*g.Width + x
-				if d := p.Distance(g.Centre(i)); r.open[i] && d < least && r.chart.WayBack(p, g.Centre(i)) {
-					best, least = i, d
+				if q := g.Centre(i); p.Distance(q) < least && r.open(i) && (r.chart.WayBack(p, q) || r.chart.Clear(p, q, r.chart.Margin)) {
+					best, least = i, p.Distance(q)
 				}
 			}
 		}
@@ -50,19 +71,21 @@ func (r *router) entry(p geo.XY) (int, bool) {
 // steps calls visit on the open neighbours of a cell. A diagonal step needs
 // both cells beside it to be open too.
 func (r *router) steps(cell int, visit func(next int, length float32)) {
-	g := r.chart.Grid
+	// An open cell is a margin from the chart's edge, but may be beside it.
+	g := &r.chart.Grid
 	x, y := cell%g.Width, cell/g.Width
-	open := func(dx, dy int) bool {
-		return x+dx >= 0 && x+dx < g.Width && y+dy >= 0 && y+dy < g.Height && r.open[cell+dy*g.Width+dx]
+	offsets := [4]int{1, g.Width, -1, -g.Width}
+	var open [4]bool
+	for i, inside := range [4]bool{x+1 < g.Width, y+1 < g.Height, x > 0, y > 0} {
+		open[i] = inside && r.open(cell+offsets[i])
 	}
-	for _, d := range [4][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
-		dx, dy := d[0], d[1]
-		if !open(dx, dy) {
+	for i, offset := range offsets {
+		if !open[i] {
 			continue
 		}
-		visit(cell+dy*g.Width+dx, float32(g.Cell))
-		if open(-dy, dx) && open(dx-dy, dy+dx) {
-			visit(cell+(dy+dx)*g.Width+dx-dy, float32(g.Cell*math.Sqrt2))
+		visit(cell+offset, float32(g.Cell))
+		if corner := cell + offset + offsets[(i+1)%4]; open[(i+1)%4] && r.open(corner) {
+			visit(corner, float32(g.Cell*math.Sqrt2))
 		}
 	}
 }
@@ -73,8 +96,8 @@ func (r *router) straighten(from geo.XY, path []geo.XY) []geo.XY {
 	var route []geo.XY
 	for len(path) > 0 {
 		far := len(path) - 1
-		if !r.chart.Clear(from, path[far], r.chart.Margin) {
-			for far = 0; far+1 < len(path) && r.chart.Clear(from, path[far+1], r.chart.Margin); {
+		if !r.clear(from, path[far]) {
+			for far = 0; far+1 < len(path) && r.clear(from, path[far+1]); {
 				far++
 			}
 		}
@@ -82,13 +105,4 @@ func (r *router) straighten(from geo.XY, path []geo.XY) []geo.XY {
 		route = append(route, from)
 	}
 	return route
-}
-
-// Length returns the distance from a position along a route.
-func Length(from geo.XY, route []geo.XY) float64 {
-	total := 0.0
-	for _, p := range route {
-		total, from = total+from.Distance(p), p
-	}
-	return total
 }

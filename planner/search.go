@@ -7,52 +7,93 @@ import (
 	"reefnode/site/geo"
 )
 
-// search is the planner's view from one position.
+// homeAllowance is how much longer than predicted the way home may take.
+const homeAllowance = 1.15
+
+// search is the planner's view from one position. Its Left is what may be
+// spent: the reserve is taken off, and the pace allowed for.
 type search struct {
 	*Planner
 	Request
 }
 
 func (p *Planner) search(r Request, entry int) *search {
-	r.Remaining -= p.reserve()
+	r.Left = r.Left.Minus(p.reserve())
+	if r.Pace > 0 {
+		r.Left.Seconds /= r.Pace
+	}
 	p.around.start(entry, r.From.Distance(p.site.Chart.Grid.Centre(entry)))
 	return &search{p, r}
 }
 
+// reserve is the budget held back, for the error of navigation and the ascent.
+func (p *Planner) reserve() Cost {
+	share := func(budget, part float64) float64 {
+		if math.IsInf(budget, 0) {
+			return 0
+		}
+		return part * budget
+	}
+	return Cost{2 + share(p.options.Budget.Metres, 0.005), 20 + share(p.options.Budget.Seconds, 0.02)}
+}
+
+// reach is the greatest distance that a budget could cover.
+func (p *Planner) reach(budget Cost) float64 {
+	return min(budget.Metres, budget.Seconds*p.options.Vehicle.Speed)
+}
+
 // route returns the waypoints to a berth that can be reached.
 func (s *search) route(berth int) []geo.XY {
-	if to := s.site.Chart.Grid.Centre(berth); s.site.Chart.Clear(s.From, to, s.site.Chart.Margin) {
-		return []geo.XY{to}
+	corners := []geo.XY{s.site.Chart.Grid.Centre(berth)}
+	if !s.router.clear(s.From, corners[0]) {
+		s.around.to(berth)
+		path := s.around.path(berth)
+		slices.Reverse(path)
+		corners = s.router.straighten(s.From, path)
 	}
-	s.around.to(berth)
-	path := s.around.path(berth)
-	slices.Reverse(path)
-	return s.router.straighten(s.From, path)
+	return s.options.Vehicle.steerable(s.From, s.Heading, corners)
 }
 
-// affords reports whether the budget covers a trip of some length to a berth,
-// and the way home from there.
-func (s *search) affords(berth int, trip float64) bool {
-	if s.home == nil || math.IsInf(s.Remaining, 1) {
-		return trip <= s.Remaining
+// trip returns the route to a berth and the cost of the way home from there,
+// and whether the budget covers both.
+func (s *search) trip(berth int) (route []geo.XY, home Cost, ok bool) {
+	if !s.reaches(berth) {
+		return nil, Cost{}, false
+	}
+	v := s.options.Vehicle
+	route = s.route(berth)
+	at, heading := Ends(s.From, s.Heading, route)
+	home = v.Cost(at, heading, s.wayHome(at, heading, berth))
+	return route, home, s.Left.Covers(v.Cost(s.From, s.Heading, route).Plus(Cost{home.Metres, home.Seconds * homeAllowance}))
+}
+
+// reaches reports whether any route leads to a berth.
+func (s *search) reaches(berth int) bool {
+	return s.router.open(berth) && (s.router.clear(s.From, s.site.Chart.Grid.Centre(berth)) || !math.IsInf(s.around.to(berth), 1))
+}
+
+// affords reports whether the budget covers the trip to a berth that can be
+// reached, and the way home. Only close calls need the routes themselves.
+func (s *search) affords(berth int) bool {
+	far := s.around.to(berth)
+	if s.home != nil {
+		far += s.home.to(berth)
 	}
 	// The grid's distance is never less than the straightened route's, and
-	// under a tenth more in open water, so only close calls need the route.
-	left, far := s.Remaining-trip, s.home.to(berth)
-	if far <= left || far > 1.15*left {
-		return far <= left
+	// under a tenth more in open water.
+	if far > 1.15*s.reach(s.Left)+2*s.site.Chart.Grid.Cell {
+		return false
 	}
-	return s.homeFrom(berth) <= left
-}
-
-// homeFrom returns the length of the route from a berth to the recovery point.
-func (p *Planner) homeFrom(berth int) float64 {
-	if p.home == nil {
-		return 0
+	v := s.options.Vehicle
+	ample := far
+	if v.TurnRadius > 0 {
+		ample = 2*far + 20*v.TurnRadius
 	}
-	p.home.to(berth)
-	centre := p.site.Chart.Grid.Centre(berth)
-	return Length(centre, p.wayHome(centre, berth))
+	if s.Left.Covers(Cost{ample, 2*ample/(v.Speed-math.Hypot(v.Current.X, v.Current.Y)) + 20}) {
+		return true
+	}
+	_, _, ok := s.trip(berth)
+	return ok
 }
 
 // stops groups chart cells by the mapped cell that they are in, and picks the
@@ -75,7 +116,7 @@ func (p *Planner) stops(berths []int32) []stop {
 		if a.station != b.station {
 			return a.station - b.station
 		}
-		return (offCentre(a.berth)-offCentre(b.berth))*len(p.router.open) + a.berth - b.berth
+		return (offCentre(a.berth)-offCentre(b.berth))*chart.Cells() + a.berth - b.berth
 	})
 	return slices.CompactFunc(all, func(a, b stop) bool { return a.station == b.station })
 }

@@ -16,7 +16,6 @@ import (
 	"reefnode/drivers/port"
 	"reefnode/estimator"
 	"reefnode/node/survey"
-	"reefnode/planner"
 	"reefnode/sim"
 	"reefnode/site/geo"
 )
@@ -39,7 +38,7 @@ const positionsKind = "LAT,LON..."
 // repeats reports whether a flag may be given several times.
 func repeats(flag *pflag.Flag) bool {
 	_, isSlice := flag.Value.(pflag.SliceValue)
-	return isSlice || flag.Value.Type() == positionsKind
+	return isSlice || strings.HasSuffix(flag.Value.Type(), "...")
 }
 
 func position(p *geo.LatLon) *value {
@@ -115,8 +114,7 @@ func missionFlags(f *pflag.FlagSet, m *survey.Mission) {
 		}
 		return err
 	}}, "recovery", "where the survey ends (default: where it starts)")
-	f.Var(choice(&m.Planner, planner.Names...), "planner", "how stations are chosen")
-	f.Float64Var(&m.Step, "step", m.Step, "how far info-gain looks for the next station, in `metres`")
+	planningFlags(f, &m.Planning)
 	f.Float64Var(&m.Altitude, "altitude", m.Altitude, "`metres` above the shallowest point of each leg")
 	f.Float64Var(&m.DepthLimit, "depth-limit", m.DepthLimit, "greatest depth to fly at, in `metres`")
 	f.Uint64Var(&m.Seed, "seed", m.Seed, "seed of everything random")

@@ -229,8 +229,8 @@ func TestARestartWaitsForTheFirstValidPosition(t *testing.T) {
 	r := newRig(t, false, underway(t).loop.Memory().clone()).wait(2, ready, Position{})
 	r.quiet()
 	// The 50 m flown while it was dead are spent.
-	if plan := one[Plan](r.send(at(cell(5, 10), 8))); math.Abs(plan.Remaining-950) > 0.1 {
-		t.Errorf("%g m are left", plan.Remaining)
+	if plan := one[Plan](r.send(at(cell(5, 10), 8))); math.Abs(plan.Left.Metres-950) > 0.1 {
+		t.Errorf("%g m are left", plan.Left.Metres)
 	}
 }
 
@@ -273,7 +273,7 @@ func TestTheTimeBudgetHoldsWithinALegAndWhileTheNodeIsDown(t *testing.T) {
 	r := newRig(t, true, Memory{})
 	r.loop.mission.Time = 300 * time.Second
 	r.send(ready, here(0, 0))
-	r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: []geo.XY{cell(5, 10)}, Home: 50}}, Answer{true})
+	r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: []geo.XY{cell(5, 10)}, Home: planner.Cost{Metres: 50}}}, Answer{true})
 	// At 4 cm/s, the 100 m out and back soon need more than is left.
 	for len(all[Plan](r)) == 0 && r.now < 300*time.Second {
 		r.send(ready, here(0.04*r.now.Seconds(), r.now))

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -75,7 +76,7 @@ func (l *Loop) askForPlan() {
 	l.flight.waiting, l.flight.from = true, l.vehicle.xy
 	left, _ := l.remaining()
 	// Visited only ever grows, so the planner may read this part of it meanwhile.
-	l.emit(Plan{l.flight.plan, l.memory.Start, planner.Request{From: l.vehicle.xy, Remaining: left, Visited: slices.Clip(l.memory.Visited)}})
+	l.emit(Plan{l.flight.plan, l.memory.Start, planner.Request{From: l.vehicle.xy, Left: planner.Cost{Metres: left, Seconds: math.Inf(1)}, Visited: slices.Clip(l.memory.Visited)}})
 }
 
 func (l *Loop) onPlanned(p Planned) {
@@ -94,12 +95,12 @@ func (l *Loop) onPlanned(p Planned) {
 		l.keep(&survey.Plan{Station: p.Station, Uncertainty: p.Uncertainty})
 	case l.memory.Phase == survey.Steering:
 		_, reason := l.remaining()
-		if p.Exhausted {
-			reason = NothingLeft
+		if p.Why != "" {
+			reason = p.Why
 		}
 		l.enter(survey.Returning, reason)
 	}
-	f.waiting, f.planned, f.route, f.home = false, true, p.Route, p.Home
+	f.waiting, f.planned, f.route, f.home = false, true, p.Route, p.Home.Metres
 }
 
 // replan drops a route that has turned out unsafe, and gives up if that keeps

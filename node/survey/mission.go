@@ -1,6 +1,8 @@
 package survey
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,10 +13,9 @@ import (
 
 // Mission holds the settings that a survey keeps for life. Lengths are metres.
 type Mission struct {
-	Planner string  `json:"planner"`
-	Model   string  `json:"model"`
-	Step    float64 `json:"step_m"` // how far the planner looks for the next station
-	Seed    uint64  `json:"seed"`
+	Planning
+	Model string `json:"model"`
+	Seed  uint64 `json:"seed"`
 
 	// The budget. Zero leaves a limit out. With Samples set, spectra are
 	// taken only at that many stops; otherwise all along the way.
@@ -34,7 +35,7 @@ type Mission struct {
 
 // DefaultMission has no budget, so it maps without steering.
 func DefaultMission() Mission {
-	return Mission{Planner: "info-gain", Model: "default", Step: 150, Seed: 1, Altitude: 2, DepthLimit: 30}
+	return Mission{Planning: defaultPlanning(), Model: "default", Seed: 1, Altitude: 2, DepthLimit: 30}
 }
 
 // Budgeted reports whether anything limits the survey. Without a limit the
@@ -48,6 +49,9 @@ func (m Mission) Validate() error {
 		value, least float64
 	}{
 		{"step", m.Step, 1},
+		{"speed", m.Cruise(), 0.05},
+		{"turn-radius", m.TurnRadius, 0},
+		{"until-sd", m.UntilSD, 0},
 		{"distance", m.Distance, 0},
 		{"samples", float64(m.Samples), 0},
 		{"altitude", m.Altitude, 0.5},
@@ -61,5 +65,12 @@ func (m Mission) Validate() error {
 	if m.Time < 0 {
 		return errors.New("--time is negative")
 	}
-	return nil
+	return m.Planning.validate()
+}
+
+// Same reports whether two missions have the same settings.
+func (m Mission) Same(other Mission) bool {
+	a, _ := json.Marshal(m)
+	b, _ := json.Marshal(other)
+	return bytes.Equal(a, b)
 }

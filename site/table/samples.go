@@ -107,3 +107,16 @@ func (s *sheet) samples(out *Samples, width int, values func(row) ([]float32, er
 	}
 	return out, nil
 }
+
+// ReadPositions reads lat and lon, ignoring any other columns.
+func ReadPositions(path string) ([]geo.LatLon, error) {
+	s, err := readSheet(path, Options{}.header())
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.samples(&Samples{}, 0, func(row) ([]float32, error) { return nil, nil })
+	if err != nil {
+		return nil, err
+	}
+	return rows.Positions, nil
+}

@@ -1,0 +1,63 @@
+package planner
+
+import (
+	"fmt"
+	"math"
+
+	"reefnode/site/geo"
+)
+
+// admit refuses a survey that cannot be flown, naming the nearest setting that
+// could be. Otherwise it returns the open cell that serves the start.
+func (p *Planner) admit() (start int, err error) {
+	o, chart := p.options, p.site.Chart
+	if current := math.Hypot(o.Vehicle.Current.X, o.Vehicle.Current.Y); !(current < o.Vehicle.Speed) {
+		return 0, fmt.Errorf("at %g m/s the vehicle cannot make way against a current of %.2f m/s", o.Vehicle.Speed, current)
+	}
+	if err := chart.Require("start", o.Start); err != nil {
+		return 0, err
+	}
+	start, ok := p.router.entry(o.Start)
+	if !ok {
+		return 0, fmt.Errorf("the start %v is in water too narrow for a clearance of %g m%s",
+			chart.Grid.Unproject(o.Start), p.router.margin, p.nearest(o.Start, "wide enough", p.router.open))
+	}
+	if o.Recovery == nil {
+		return start, nil
+	}
+	if err := chart.Check(*o.Recovery); err != nil || math.IsInf(p.home.to(start), 0) {
+		p.around.start(start, 0)
+		p.around.grow(everywhere)
+		hint := p.nearest(*o.Recovery, "that the start is joined to", func(cell int) bool { return p.around.distance[cell] < unreached })
+		switch {
+		case err != nil && hint == "":
+			return 0, chart.Require("recovery point", *o.Recovery)
+		case err != nil:
+			return 0, fmt.Errorf("the recovery point %v is %w%s", chart.Grid.Unproject(*o.Recovery), err, hint)
+		}
+		return 0, fmt.Errorf("no navigable route joins the start to the recovery point%s", hint)
+	}
+	need := o.Vehicle.Cost(o.Start, geo.XY{}, p.wayHome(o.Start, geo.XY{}, start))
+	if need.Metres > o.Budget.Metres {
+		return 0, fmt.Errorf("the recovery point is %.0f m away by water, beyond the budget of %.0f m", math.Ceil(need.Metres), o.Budget.Metres)
+	}
+	if seconds := math.Ceil(need.Seconds * homeAllowance); seconds > o.Budget.Seconds {
+		return 0, fmt.Errorf("the recovery point is %.0f s away at %g m/s, with a reserve, beyond the budget of %.0f s", seconds, o.Vehicle.Speed, o.Budget.Seconds)
+	}
+	return start, nil
+}
+
+// nearest words the closest chart cell that will do, if one is in the region.
+func (p *Planner) nearest(to geo.XY, kind string, suits func(cell int) bool) string {
+	g := p.site.Chart.Grid
+	best, least := -1, 1e5
+	for cell := range g.Cells() {
+		if d := to.Distance(g.Centre(cell)); d < least && suits(cell) {
+			best, least = cell, d
+		}
+	}
+	if best < 0 {
+		return ""
+	}
+	return fmt.Sprintf("; the nearest navigable water %s is at %v", kind, g.Unproject(g.Centre(best)))
+}

@@ -1,0 +1,22 @@
+package planner
+
+// kind is a named strategy. build is given the chart cell where the survey starts.
+type kind struct {
+	name  string
+	build func(p *Planner, start int) (strategy, error)
+}
+
+var strategies = []kind{
+	{"default", newInfoGain},
+	{"info-gain", newInfoGain},
+	{"lawnmower", newLawnmower},
+}
+
+// Names lists the planners that [New] knows.
+func Names() []string {
+	var names []string
+	for _, k := range strategies {
+		names = append(names, k.name)
+	}
+	return names
+}
