@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -130,13 +129,13 @@ func (t *Traverse) take(p geo.XY) bool {
 
 func (t *Traverse) follow(route []geo.XY) error {
 	chart := t.worker.Map.Site().Chart
+	if _, err := loop.Legs(chart, t.worker.Mission(), t.Track[len(t.Track)-1], route); err != nil {
+		return err
+	}
 	for _, to := range route {
 		from := t.Track[len(t.Track)-1]
 		if to == from {
 			continue
-		}
-		if !chart.Clear(from, to, chart.Margin-1e-6) && !chart.WayBack(from, to) {
-			return fmt.Errorf("the leg from %v to %v fails the safety check", chart.Grid.Unproject(from), chart.Grid.Unproject(to))
 		}
 		before, leg := t.Spent, t.vehicle.Cost(from, t.heading, []geo.XY{to})
 		for ; t.spacing > 0 && t.due < before.Metres+leg.Metres; t.due += t.spacing {

@@ -13,8 +13,7 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	o := node.Options{Log: logger()}
-	clock := "system"
+	var o node.Options
 	c := &cobra.Command{
 		Use:   "run X.site --survey FILE --autopilot URL",
 		Short: "Run the onboard node",
@@ -28,29 +27,40 @@ or udp-listen:HOST:PORT.`,
 		Example: `  reefnode run reef.site --survey dive.db --autopilot tcp:127.0.0.1:5777 \
       --spectrometer serial:/dev/ttyUSB0:115200 --distance 2000 --auto-start`,
 		Args: takes(1, 1, "one site file"),
-		PreRunE: func(*cobra.Command, []string) error {
-			if o.IDs.System == 0 || o.IDs.Component < 2 {
-				return errors.New("--system must be at least 1, and --component at least 2")
-			}
-			// Stops alone do not bound a dive: they are counted only as spectra come.
-			if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 || o.Spectrometer == "") {
-				return errors.New("--samples needs --spectrometer, and --distance or --time")
-			}
-			return o.Mission.Validate()
-		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
 			// The heap is mostly large arrays without pointers, which cost the
 			// collector next to nothing, and a board's memory is scarce.
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(25)
 			}
-			o.Site, o.FollowAutopilot = args[0], clock == "autopilot"
+			o.Site = args[0]
 			memory, err := node.Run(ctx, o)
 			if err != nil {
 				return outcome{}, err
 			}
 			return outcome{value: inspect.OfMemory(memory)}, nil
 		}),
+	}
+	runFlags(c, &o)
+	require(c, "survey", "autopilot")
+	return c
+}
+
+// runFlags declares the node's flags, and sets the command's PreRunE to check
+// them and complete o. The caller says which are required, and sets o.Site.
+func runFlags(c *cobra.Command, o *node.Options) {
+	o.Log = logger()
+	clock := "system"
+	c.PreRunE = func(*cobra.Command, []string) error {
+		o.FollowAutopilot = clock == "autopilot"
+		if o.IDs.System == 0 || o.IDs.Component < 2 {
+			return errors.New("--system must be at least 1, and --component at least 2")
+		}
+		// Stops alone do not bound a dive: they are counted only as spectra come.
+		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 || o.Spectrometer == "") {
+			return errors.New("--samples needs --spectrometer, and --distance or --time")
+		}
+		return o.Mission.Validate()
 	}
 	f := c.Flags()
 	f.SortFlags = false
@@ -62,6 +72,4 @@ or udp-listen:HOST:PORT.`,
 	f.Var(choice(&clock, "system", "autopilot"), "clock", "autopilot follows a sped-up simulator's time")
 	f.Uint8Var(&o.IDs.System, "system", 1, "the vehicle's MAVLink system `id`")
 	f.Uint8Var(&o.IDs.Component, "component", 192, "the node's MAVLink component `id`")
-	require(c, "survey", "autopilot")
-	return c
 }

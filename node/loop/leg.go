@@ -5,12 +5,9 @@ import (
 	"time"
 
 	"reefnode/node/survey"
-	"reefnode/site/geo"
 )
 
 const (
-	// longestLeg, in metres, lets the depth follow the seabed along a route.
-	longestLeg = 75.0
 	// An unanswered target is sent again after resend. An answered one never
 	// is: each repeat makes ArduSub start the leg from rest.
 	resend = 3 * time.Second
@@ -27,13 +24,8 @@ func (l *Loop) setOut() {
 		l.end(l.memory.Reason) // an open-ended survey ends where it is
 		return
 	}
-	to := f.route[0]
-	// A way back is never split, as it must end in clear water.
-	if parts := math.Ceil(v.xy.Distance(to) / max(longestLeg, l.site.Chart.WayBackLimit())); parts > 1 {
-		to = geo.XY{X: v.xy.X + (to.X-v.xy.X)/parts, Y: v.xy.Y + (to.Y-v.xy.Y)/parts}
-	}
 	var safe bool
-	if f.leg, safe = checkLeg(l.site.Chart, l.mission, v.xy, to); !safe {
+	if f.leg, safe = nextLeg(l.site.Chart, l.mission, v.xy, f.route[0]); !safe {
 		// A plan that the vehicle has since moved away from is only stale.
 		if v.xy.Distance(f.from) > arrivalRadius(l.site.Chart) {
 			l.askForPlan()
@@ -42,8 +34,8 @@ func (l *Loop) setOut() {
 		}
 		return
 	}
-	f.target = Goto{l.site.Grid.Unproject(to), f.leg.depth}
-	if f.climbing = v.depth > f.leg.floor; f.climbing {
+	f.target = Goto{l.site.Grid.Unproject(f.leg.To), f.leg.Depth}
+	if f.climbing = v.depth > f.leg.Floor; f.climbing {
 		f.target.At = v.at
 	}
 	f.underway, f.answered, f.sentAt = true, false, l.now
@@ -69,18 +61,18 @@ func (l *Loop) onAnswer(a Answer) {
 // fly follows the leg underway.
 func (l *Loop) fly() {
 	v, f := &l.vehicle, &l.flight
-	left := v.xy.Distance(f.leg.to)
+	left := v.xy.Distance(f.leg.To)
 	arrived := left <= arrivalRadius(l.site.Chart)
 	if f.climbing {
-		left, arrived = v.depth-f.leg.depth, v.depth <= f.leg.floor
+		left, arrived = v.depth-f.leg.Depth, v.depth <= f.leg.Floor
 	}
 	switch {
 	case arrived:
 		l.arrive()
-	case !f.leg.wayBack && l.site.Chart.Check(v.xy) != nil:
+	case !f.leg.WayBack && l.site.Chart.Check(v.xy) != nil:
 		l.say("off the route, and out of navigable water")
 		l.replan()
-	case !f.climbing && v.depth > f.leg.floor+sunk:
+	case !f.climbing && v.depth > f.leg.Floor+sunk:
 		l.end(TooDeep)
 	case l.behind():
 		l.askForPlan()
@@ -97,10 +89,10 @@ func (l *Loop) fly() {
 func (l *Loop) arrive() {
 	f := &l.flight
 	f.underway = false
-	if !f.climbing && !f.leg.wayBack {
+	if !f.climbing && !f.leg.WayBack {
 		f.setback = 0
 	}
-	if !f.climbing && f.leg.to == f.route[0] {
+	if !f.climbing && f.leg.To == f.route[0] {
 		f.route = f.route[1:]
 	}
 	switch {
@@ -109,7 +101,7 @@ func (l *Loop) arrive() {
 	case l.memory.Phase == survey.Returning:
 		l.end(l.memory.Reason)
 	default:
-		station := f.leg.to
+		station := f.leg.To
 		f.drop()
 		l.arriveAt(station)
 	}

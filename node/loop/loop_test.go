@@ -158,7 +158,7 @@ func TestEveryLegThatPassesIsNavigableAndAboveTheSeabed(t *testing.T) {
 		for f := 0.0; f <= 1; f += 0.005 {
 			i, _ := c.Grid.Index(geo.XY{X: from.X + f*(to.X-from.X), Y: from.Y + f*(to.Y-from.Y)})
 			seabed := float64(c.Depth[i])
-			if seabed < c.MinDepth || !c.Inside[i] && c.Check(from) == nil || l.floor >= seabed || l.depth > max(0.2, seabed-mission.Altitude) || l.depth > mission.DepthLimit {
+			if seabed < c.MinDepth || !c.Inside[i] && c.Check(from) == nil || l.Floor >= seabed || l.Depth > max(0.2, seabed-mission.Altitude) || l.Depth > mission.DepthLimit {
 				t.Fatalf("%+v from %v passes over cell %d", l, from, i)
 			}
 		}

@@ -25,7 +25,7 @@ type flight struct {
 	home    float64  // metres from its end to the recovery point
 	planned bool
 
-	leg      leg
+	leg      Leg
 	underway bool
 	climbing bool // rising on the spot before the leg
 	target   Goto
