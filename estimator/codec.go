@@ -12,6 +12,7 @@ import (
 
 // network is an ONNX model whose shape has been checked.
 type network struct {
+	model   *onnx.Model
 	session *onnx.Session
 	in, out int
 }
@@ -24,7 +25,7 @@ func loadNetwork(name string, file []byte, in, out int) (network, error) {
 	if model.Inputs() != in || model.Outputs() != out {
 		return network{}, fmt.Errorf("the site's %s maps %d values to %d, not %d to %d", name, model.Inputs(), model.Outputs(), in, out)
 	}
-	return network{model.NewSession(), in, out}, nil
+	return network{model, model.NewSession(), in, out}, nil
 }
 
 // run evaluates rows into dst, which it resizes and returns.
@@ -76,6 +77,16 @@ func loadCodec(s *site.Site, m site.Models) (c codec, err error) {
 	}
 	c.unmixer, err = loadNetwork("unmixer", m.Unmixer, m.Features, len(s.Classes))
 	return c, err
+}
+
+// fork returns the same models, for use on another goroutine.
+func (c codec) fork() codec {
+	for _, n := range []*network{&c.encoder, &c.decoder, &c.unmixer} {
+		if n.model != nil {
+			n.session = n.model.NewSession()
+		}
+	}
+	return c
 }
 
 // importance returns how much of the spectrum each feature carries, as a

@@ -12,17 +12,26 @@ const (
 	neighbours     = 48
 )
 
-// buildDefault sets up the default model: an additive kernel on the prior's
+// prepareDefault sets up the default model: an additive kernel on the prior's
 // looks, shared by the outputs of each channel.
 //
 // A spectrum is unmixed before the process sees it, not after. Cover averages
 // over a cell and over a site in a way that features do not, and the faint
 // features that tell coral from algae are too noisy to map one by one.
-func (m *Map) buildDefault() error {
+func (m *Map) prepareDefault() (err error) {
 	s := m.site
-	classes := len(s.Classes)
 	in := inputs(s, looks(s, m.mapped))
 	inducing := gp.Spread(in, Thin(m.mapped, 2000), inducingPoints)
+	m.assemble = func(m *Map) { m.assembleDefault(in, inducing) }
+	if s.Spectral != nil {
+		m.codec, err = loadCodec(s, s.Spectral.Models)
+	}
+	return err
+}
+
+func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
+	s := m.site
+	classes := len(s.Classes)
 	build := func(c channel, outputs int, freedom, noise float64) *channel {
 		c.layout = gp.Layout{Inputs: in, Outputs: outputs, Inducing: inducing, Neighbours: neighbours}
 		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: &gp.Additive{
@@ -36,10 +45,6 @@ func (m *Map) buildDefault() error {
 	even := 1 / float32(classes)
 
 	if s.Spectral != nil {
-		var err error
-		if m.codec, err = loadCodec(s, s.Spectral.Models); err != nil {
-			return err
-		}
 		d := s.Spectral.Features
 		m.spectra = newLedger(d+classes, 0.4)
 		m.encode = m.encodeAndUnmix(make([]float32, d+classes))
@@ -63,7 +68,6 @@ func (m *Map) buildDefault() error {
 		name: "labels", ledger: m.labels, centre: even, scale: slices.Repeat([]float32{root(even * (1 - even))}, classes),
 	}, classes, float64(classes-1), 0.4)
 	m.sources = append(m.sources, source{[]*channel{labels}, fromShares, make([]float64, classes)})
-	return nil
 }
 
 // patchSize is the length over which cover is first taken to vary, in metres:

@@ -18,6 +18,10 @@ type Map struct {
 	mapped []int
 	probes []int // the cells that Uncertainty watches
 
+	// assemble gives an empty map its ledgers and channels, over inputs that
+	// are prepared once and never change.
+	assemble func(*Map)
+
 	codec codec
 	// encode turns a spectrum into the values that its cell's summary holds.
 	encode func(spectrum []float32) (values []float32, trust float64)
@@ -48,13 +52,33 @@ func New(s *site.Site, model string) (*Map, error) {
 		return nil, errors.New("the site has no classes: prepare it with --library or --classes")
 	}
 	m.probes = Thin(m.mapped, 1000)
+	var err error
 	switch model {
 	case "default":
-		return m, m.buildDefault()
+		err = m.prepareDefault()
 	case "paper":
-		return m, m.buildPaper()
+		err = m.preparePaper()
+	default:
+		err = fmt.Errorf("unknown model %q: choose from %v", model, Models)
 	}
-	return nil, fmt.Errorf("unknown model %q: choose from %v", model, Models)
+	if err != nil {
+		return nil, err
+	}
+	m.assemble(m)
+	return m, nil
+}
+
+// Fresh returns a map of the same site and model with no samples, keeping any
+// [Map.Pretrain]. It costs nothing that grows with the site. The two maps may be
+// used on different goroutines, and many may call Fresh at once.
+func (m *Map) Fresh() *Map {
+	f := &Map{site: m.site, mapped: m.mapped, probes: m.probes, assemble: m.assemble, codec: m.codec.fork()}
+	f.assemble(f)
+	theirs := m.channels()
+	for i, c := range f.channels() {
+		c.prior = theirs[i].prior
+	}
+	return f
 }
 
 // Site returns the site that is being mapped.

@@ -16,11 +16,11 @@ import (
 // PaperFeatures is how many features the paper's model maps.
 const PaperFeatures = 3
 
-// buildPaper sets up the model of Candela et al. (2021): spectra from both
+// preparePaper sets up the model of Candela et al. (2021): spectra from both
 // the satellite and the vehicle are min-max scaled, each feature has a
 // zero-mean process of its own under the product kernel, and cover is unmixed
 // from the predicted features. It is exact up to 1,024 sampled cells.
-func (m *Map) buildPaper() error {
+func (m *Map) preparePaper() error {
 	s := m.site
 	if s.Spectral == nil {
 		return errors.New("the paper's model needs a site prepared with --library")
@@ -29,17 +29,6 @@ func (m *Map) buildPaper() error {
 	if m.codec, err = loadCodec(s, s.Spectral.Paper); err != nil {
 		return err
 	}
-	d := s.Spectral.Paper.Features
-	m.spectra = newLedger(d, 0.4)
-	m.prepare = MinMax
-	var scaled, features []float32
-	m.encode = func(spectrum []float32) ([]float32, float64) {
-		scaled = append(scaled[:0], spectrum...)
-		MinMax(scaled)
-		features = m.codec.encoder.run(features, scaled)
-		return features, 1
-	}
-
 	layers := minMaxBands(s, m.mapped)
 	spread := 1e-6
 	for _, layer := range layers {
@@ -51,12 +40,26 @@ func (m *Map) buildPaper() error {
 	prior := gp.Hyperprior{Width: 1.5, Freedom: 1, Steps: 30, Median: &gp.Product{
 		Signal: 1, PlaceLength: 3 * m.patchSize(), LookLength: 1.5 * math.Sqrt(spread), Noise: 0.3,
 	}}
+	m.assemble = func(m *Map) { m.assemblePaper(layout, prior) }
+	return nil
+}
+
+func (m *Map) assemblePaper(layout gp.Layout, prior gp.Hyperprior) {
+	d := m.site.Spectral.Paper.Features
+	m.spectra = newLedger(d, 0.4)
+	m.prepare = MinMax
+	var scaled, features []float32
+	m.encode = func(spectrum []float32) ([]float32, float64) {
+		scaled = append(scaled[:0], spectrum...)
+		MinMax(scaled)
+		features = m.codec.encoder.run(features, scaled)
+		return features, 1
+	}
 	for j := range d {
 		c := &channel{name: fmt.Sprintf("paper-%d", j+1), layout: layout, prior: prior, ledger: m.spectra, first: j, scale: []float32{1}}
 		m.features = append(m.features, c.attach())
 	}
 	m.sources = []source{{m.features, m.withUnmixerError(m.codec.unmixer.carry), m.codec.coverRMSE}}
-	return nil
 }
 
 // Pretrain starts the hyperparameters from a tuning that was fitted to other

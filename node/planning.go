@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"reefnode/estimator"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/planner"
@@ -19,6 +20,12 @@ const SureEnough = "target uncertainty reached"
 // sureAfter is how many cells must have samples before the map's own estimate
 // of its error is fit to end a survey.
 const sureAfter = 10
+
+// NewWorkerOn returns the worker for a survey that adds to a map, which must be
+// of the mission's model.
+func NewWorkerOn(m *estimator.Map, mission survey.Mission) *Worker {
+	return &Worker{Map: m, mission: mission}
+}
 
 // Mission returns the settings of the worker's survey.
 func (w *Worker) Mission() survey.Mission { return w.mission }
