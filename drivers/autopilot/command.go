@@ -17,16 +17,14 @@ const (
 	// depthOnly masks out everything in a position target but its altitude.
 	// GUIDED ignores such a target, so one sent in the wrong mode moves nothing.
 	depthOnly common.POSITION_TARGET_TYPEMASK = 0xDFB
-
-	textSize = 50 // bytes in one STATUSTEXT
 )
 
 // Goto sends the vehicle straight to a place and a depth in metres, once. A
 // GotoResult follows unless either message is lost. Nothing is sent for a place
-// or depth that is not a number, or off the Earth.
+// or depth that is not a number, or off the Earth. A boat ignores the depth.
 func (d *Driver) Goto(at geo.LatLon, depth float64) {
 	z, ok := altitude(depth)
-	if !d.sub || !ok || at.Check() != nil {
+	if !d.commands() || !ok || at.Check() != nil {
 		return
 	}
 	lat, lon := mavlink.ToE7(at)
@@ -46,7 +44,7 @@ func (d *Driver) Goto(at geo.LatLon, depth float64) {
 // position. One call moves the vehicle only about 1.1 m, so repeat it each
 // second until the vehicle is there.
 func (d *Driver) HoldDepth(depth float64) {
-	if z, ok := altitude(depth); d.sub && ok {
+	if z, ok := altitude(depth); d.commands() && d.kind == Sub && ok {
 		d.out.Encode(&common.MessageSetPositionTargetGlobalInt{
 			TargetSystem:    d.self.System,
 			TargetComponent: Component,
@@ -57,28 +55,62 @@ func (d *Driver) HoldDepth(depth float64) {
 	}
 }
 
-// SetMode asks for a mode. The heartbeats show whether it was entered.
+// SetMode asks for a mode, if this kind of vehicle has it. The heartbeats show
+// whether it was entered.
 func (d *Driver) SetMode(m Mode) {
-	if d.sub && m >= 0 {
-		d.command(common.MAV_CMD_DO_SET_MODE, float32(common.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED), float32(m))
+	if number, ok := d.kind.Number(m); ok && d.commands() {
+		d.command(common.MAV_CMD_DO_SET_MODE, float32(common.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED), float32(number))
 	}
 }
 
-// Say shows a line on the ground station. A long one goes in numbered pieces,
-// the last of which must be short, even if empty.
-func (d *Driver) Say(text string) {
-	m := common.MessageStatustext{Severity: common.MAV_SEVERITY_NOTICE}
-	if len(text) > textSize {
-		d.textID = d.textID%math.MaxUint16 + 1 // 0 means "in one piece"
-		m.Id = d.textID
-		for ; len(text) >= textSize; m.ChunkSeq++ {
-			m.Text, text = text[:textSize], text[textSize:]
-			d.out.Encode(&m)
-		}
+// SetSpeed sets the speed over the ground along a leg, in m/s. The vehicle
+// forgets it on leaving GUIDED.
+func (d *Driver) SetSpeed(speed float64) {
+	if d.commands() && speed > 0 && finite(speed) {
+		d.command(common.MAV_CMD_DO_CHANGE_SPEED, float32(common.SPEED_TYPE_GROUNDSPEED), float32(speed))
 	}
-	m.Text = text
-	d.out.Encode(&m)
 }
+
+// SetOrigin tells a vehicle that dead-reckons where it was when it began to. An
+// Origin follows, which is another place if it already had one: only a reboot
+// clears that.
+func (d *Driver) SetOrigin(at geo.LatLon) {
+	if d.commands() && at.Check() == nil {
+		lat, lon := mavlink.ToE7(at)
+		d.out.Encode(&common.MessageSetGpsGlobalOrigin{TargetSystem: d.self.System, Latitude: lat, Longitude: lon})
+		d.poll(&common.MessageGpsGlobalOrigin{})
+	}
+}
+
+// GiveFix moves a dead-reckoned position to where the vehicle is now known to
+// be, within accuracy metres. A FixResult follows. An EKF that is using a GPS
+// itself refuses.
+func (d *Driver) GiveFix(at geo.LatLon, accuracy float64) {
+	if !d.commands() || at.Check() != nil || !finite(accuracy) {
+		return
+	}
+	lat, lon := mavlink.ToE7(at)
+	d.out.Encode(&common.MessageCommandInt{
+		TargetSystem:    d.self.System,
+		TargetComponent: Component,
+		Frame:           common.MAV_FRAME_GLOBAL,
+		Command:         common.MAV_CMD_EXTERNAL_POSITION_ESTIMATE,
+		Param1:          float32(d.navigation.boot.Seconds()), // when the fix was taken, on any steady clock
+		Param3:          float32(accuracy),
+		X:               lat,
+		Y:               lon,
+		Z:               float32(math.NaN()), // it refuses a fix with a height
+	})
+}
+
+// ReadParam asks for a parameter. A Param follows, unless either message is
+// lost or the firmware has no such parameter.
+func (d *Driver) ReadParam(name string) {
+	d.out.Encode(&common.MessageParamRequestRead{TargetSystem: d.self.System, TargetComponent: Component, ParamId: name, ParamIndex: -1})
+}
+
+// commands reports whether anything that acts on the vehicle may be sent.
+func (d *Driver) commands() bool { return d.kind != Other && !d.self.Observer }
 
 func (d *Driver) command(c common.MAV_CMD, param1, param2 float32) {
 	d.out.Encode(&common.MessageCommandLong{
@@ -92,5 +124,5 @@ func (d *Driver) command(c common.MAV_CMD, param1, param2 float32) {
 
 // altitude gives a depth as metres above home, and whether that is finite.
 func altitude(depth float64) (float32, bool) {
-	return float32(-max(depth, shallowest)), math.Abs(depth) <= math.MaxFloat32
+	return float32(-max(depth, shallowest)), finite(depth)
 }

@@ -65,9 +65,9 @@ func TestOnlyOurAutopilotIsHeard(t *testing.T) {
 		from(1, 1, subHeartbeat, text), from(255, 190, subHeartbeat), from(3, 191, text), []byte("noise"),
 		from(3, 1, subHeartbeat, text),
 	))
-	expect[Report](t, got, Heartbeat{Sub: true, Armed: true, Mode: Guided}, Text{Severity: 2, Text: "Leak Detected"})
-	if d.Garbage() != len("noise") {
-		t.Errorf("garbage: %d", d.Garbage())
+	expect[Report](t, got, Heartbeat{Kind: Sub, Armed: true, Mode: Guided}, Leak{})
+	if c := d.Counts(); c.Garbage != len("noise") || c.OtherVehicles != 2 {
+		t.Errorf("counted %+v", c)
 	}
 	d.SetMode(AltHold)
 	expect(t, mavlink.NewDecoder().Decode(d.Outgoing()), mavlink.Packet{System: 3, Component: 25, Message: &common.MessageCommandLong{
@@ -75,16 +75,22 @@ func TestOnlyOurAutopilotIsHeard(t *testing.T) {
 	}})
 }
 
-func TestOnlyAnArduSubIsCommanded(t *testing.T) {
+func TestOtherVehiclesAreNotCommanded(t *testing.T) {
 	command := func(d *Driver) []message.Message {
 		d.Goto(reef, 5)
 		d.SetMode(Guided)
 		d.HoldDepth(1)
+		d.SetSpeed(1)
+		d.SetOrigin(reef)
+		d.GiveFix(reef, 2)
 		return sent(d)
 	}
 	expect(t, command(New(Options{})))
+	observer := New(Options{Observer: true})
+	observer.Receive(from(1, 1, subHeartbeat))
+	expect(t, command(observer))
 	for _, other := range []*common.MessageHeartbeat{
-		{Type: common.MAV_TYPE_SURFACE_BOAT, Autopilot: common.MAV_AUTOPILOT_ARDUPILOTMEGA, CustomMode: 4},
+		{Type: common.MAV_TYPE_GROUND_ROVER, Autopilot: common.MAV_AUTOPILOT_ARDUPILOTMEGA, CustomMode: 4},
 		{Type: common.MAV_TYPE_SUBMARINE, Autopilot: common.MAV_AUTOPILOT_PX4, CustomMode: 4},
 	} {
 		d := onSub()
@@ -112,8 +118,12 @@ func TestNonsenseIsNotSent(t *testing.T) {
 		d.Goto(reef, x)
 		d.Goto(geo.LatLon{Lat: x}, 5)
 		d.HoldDepth(x)
+		d.SetSpeed(x)
+		d.SetOrigin(geo.LatLon{Lat: x})
+		d.GiveFix(reef, x)
 	}
 	d.SetMode(Unknown)
+	d.SetMode(Hold)
 	expect(t, sent(d))
 }
 
@@ -151,7 +161,7 @@ func TestPositionValidity(t *testing.T) {
 			d.Receive(from(1, 1, &ardupilotmega.MessageEkfStatusReport{Flags: ardupilotmega.EKF_STATUS_FLAGS(step.flags)}))
 		}
 		got := d.Receive(from(1, 1, &common.MessageGlobalPositionInt{TimeBootMs: step.ms, Lat: step.lat, Alt: 25_000, RelativeAlt: -5_000}))
-		if p := got[0].(Position); p.Valid != step.valid || p.Depth != 5 || p.Boot.Milliseconds() != int64(step.ms) {
+		if p := got[len(got)-1].(Position); p.Valid != step.valid || p.Depth != 5 || p.Boot.Milliseconds() != int64(step.ms) {
 			t.Errorf("step %d: %+v", i, p)
 		}
 	}
@@ -159,26 +169,28 @@ func TestPositionValidity(t *testing.T) {
 
 func TestTick(t *testing.T) {
 	beat := &common.MessageHeartbeat{Type: 18, Autopilot: 8, SystemStatus: 4, MavlinkVersion: 3}
-	position := &common.MessageCommandLong{TargetSystem: 1, TargetComponent: 1, Command: 511, Param1: 33, Param2: 200_000}
-	ekf := &common.MessageCommandLong{TargetSystem: 1, TargetComponent: 1, Command: 511, Param1: 193, Param2: 500_000}
+	all := []message.Message{beat}
+	for _, r := range [][2]float32{{193, 5e5}, {24, 5e5}, {1, 5e5}, {33, 2e5}, {30, 2e5}, {132, 2e5}} {
+		all = append(all, &common.MessageCommandLong{TargetSystem: 1, TargetComponent: 1, Command: 511, Param1: r[0], Param2: r[1]})
+	}
 
 	d := New(Options{})
 	d.Tick(0)
-	expect[message.Message](t, sent(d), beat, position, ekf)
+	expect(t, sent(d), all...)
 	d.Receive(from(1, 1, subHeartbeat))
 	d.Tick(0)
-	expect[message.Message](t, sent(d), position, ekf)
+	expect(t, sent(d), all[1:]...)
 
 	for now := time.Duration(0); now <= 30*time.Second; now += 300 * time.Millisecond {
 		d.Tick(now)
 	}
-	if n := len(sent(d)); n != 30+2*6 {
-		t.Errorf("%d messages in 30 s, want 30 heartbeats and 6 pairs of requests", n)
+	if n := len(sent(d)); n != 30+6*6 {
+		t.Errorf("%d messages in 30 s, want 30 heartbeats and 6 rounds of requests", n)
 	}
 	for _, jump := range []time.Duration{time.Hour, time.Second} {
 		d.Tick(jump)
 		d.Tick(jump)
-		expect[message.Message](t, sent(d), beat, position, ekf)
+		expect(t, sent(d), all...)
 	}
 }
 
@@ -191,8 +203,4 @@ func TestSay(t *testing.T) {
 		return &common.MessageStatustext{Severity: common.MAV_SEVERITY_NOTICE, Id: id, ChunkSeq: seq, Text: text}
 	}
 	expect(t, sent(d), piece(0, 0, full), piece(1, 0, full), piece(1, 1, "y"), piece(2, 0, full), piece(2, 1, full), piece(2, 2, ""))
-}
-
-func TestModeNames(t *testing.T) {
-	expect(t, []string{AltHold.String(), Mode(99).String()}, "ALT_HOLD", "mode 99")
 }

@@ -1,45 +1,42 @@
 package autopilot
 
-import "strconv"
+// Mode is a flight mode, by the name that ground stations show. Its number
+// depends on the Kind.
+type Mode string
 
-// Mode is a flight mode in ArduSub's numbering.
-type Mode int
+// Unknown is a mode that is not listed here, and any mode of an Other vehicle.
+const Unknown Mode = "UNKNOWN"
 
-// ArduSub's modes, and Unknown for any mode of another kind of vehicle.
+// The modes of both kinds.
 const (
-	Unknown     Mode = -1
-	Stabilize   Mode = 0
-	Acro        Mode = 1
-	AltHold     Mode = 2
-	Auto        Mode = 3
-	Guided      Mode = 4
-	Circle      Mode = 7
-	Surface     Mode = 9
-	PosHold     Mode = 16
-	Manual      Mode = 19
-	MotorDetect Mode = 20
-	SurfTrak    Mode = 21
+	Manual Mode = "MANUAL"
+	Acro   Mode = "ACRO"
+	Auto   Mode = "AUTO"
+	Guided Mode = "GUIDED"
+	Circle Mode = "CIRCLE"
 )
 
-var modeNames = map[Mode]string{
-	Unknown:     "UNKNOWN",
-	Stabilize:   "STABILIZE",
-	Acro:        "ACRO",
-	AltHold:     "ALT_HOLD",
-	Auto:        "AUTO",
-	Guided:      "GUIDED",
-	Circle:      "CIRCLE",
-	Surface:     "SURFACE",
-	PosHold:     "POSHOLD",
-	Manual:      "MANUAL",
-	MotorDetect: "MOTOR_DETECT",
-	SurfTrak:    "SURFTRAK",
-}
+// A sub's modes.
+const (
+	Stabilize   Mode = "STABILIZE"
+	AltHold     Mode = "ALT_HOLD"
+	Surface     Mode = "SURFACE"
+	PosHold     Mode = "POSHOLD"
+	MotorDetect Mode = "MOTOR_DETECT"
+	SurfTrak    Mode = "SURFTRAK"
+)
 
-// String gives the name that ground stations show.
-func (m Mode) String() string {
-	if name, ok := modeNames[m]; ok {
-		return name
-	}
-	return "mode " + strconv.Itoa(int(m))
-}
+// A boat's modes. Hold stops the motors, and needs no position; Loiter keeps
+// station, and needs one.
+const (
+	Hold     Mode = "HOLD"
+	Loiter   Mode = "LOITER"
+	Steering Mode = "STEERING"
+	Follow   Mode = "FOLLOW"
+	Simple   Mode = "SIMPLE"
+	Dock     Mode = "DOCK"
+	RTL      Mode = "RTL"
+	SmartRTL Mode = "SMART_RTL"
+)
+
+func (m Mode) String() string { return string(m) }

@@ -45,7 +45,8 @@ func positions(reports []Report) (list []Position) {
 func story(reports []Report) string {
 	var events []string
 	var position Position
-	last := Heartbeat{Sub: true, Mode: Manual}
+	var low bool
+	last := Heartbeat{Kind: Sub, Mode: Manual}
 	note := func(changed bool, what any) {
 		if changed {
 			events = append(events, fmt.Sprint(position.Boot.Round(time.Second).Seconds(), " ", what))
@@ -59,12 +60,18 @@ func story(reports []Report) string {
 			note(!r.Armed && last.Armed, "disarmed")
 			last = r
 		case Position:
-			was := position.Valid
+			was, coasted := position.Valid, position.Coasting > 0
 			position = r
+			note(r.Coasting > 0 && !coasted, "coasting")
 			note(r.Valid && !was, "valid")
 			note(!r.Valid && was, "invalid")
-		case Text:
-			note(r.Text == "Leak Detected" && r.Severity == 2, "leak")
+		case Leak:
+			note(true, "leak")
+		case Battery:
+			note(r.Low && !low, "low battery")
+			low = r.Low
+		case Reboot:
+			note(true, "reboot")
 		}
 	}
 	return strings.Join(events, ", ")
@@ -73,9 +80,9 @@ func story(reports []Report) string {
 func TestRecordings(t *testing.T) {
 	for name, want := range map[string]string{
 		"01_boot_guided.tlog":   "42 valid, 43 GUIDED, 45 armed, 128 SURFACE, 152 ALT_HOLD, 158 disarmed",
-		"02_position_loss.tlog": "41 GUIDED, 41 armed, 41 valid, 82 invalid, 134 ALT_HOLD",
+		"02_position_loss.tlog": "41 GUIDED, 41 armed, 41 valid, 75 coasting, 82 invalid, 134 ALT_HOLD",
 		"04_failsafes.tlog": "42 GUIDED, 42 armed, 42 valid, 112 ALT_HOLD, 128 GUIDED, 143 disarmed, 153 armed, " +
-			"183 SURFACE, 190 ALT_HOLD, 193 GUIDED, 203 leak, 224 SURFACE",
+			"183 SURFACE, 190 ALT_HOLD, 193 GUIDED, 203 leak, 224 SURFACE, 225 low battery",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := story(replay(t, name)); got != want {

@@ -12,16 +12,35 @@ import (
 
 const (
 	heartbeatPeriod = time.Second
-	positionPeriod  = 200 * time.Millisecond
-	ekfPeriod       = 500 * time.Millisecond
-
 	// A ground station's stream request overrides ours, so ours is repeated.
 	requestPeriod = 5 * time.Second
+	pollPeriod    = time.Second // of an observer
 )
 
-// Tick sends what is due at now: our heartbeat, and the requests for position
-// and EKF status. Call it several times a second.
+// telemetry comes to about 1 kB/s, or a sixth of a 57,600-baud radio.
+var telemetry = []struct {
+	message message.Message
+	period  time.Duration
+}{
+	{&ardupilotmega.MessageEkfStatusReport{}, 500 * time.Millisecond},
+	{&common.MessageGpsRawInt{}, 500 * time.Millisecond},
+	{&common.MessageSysStatus{}, 500 * time.Millisecond},
+	{&common.MessageGlobalPositionInt{}, 200 * time.Millisecond},
+	{&common.MessageAttitude{}, 200 * time.Millisecond},
+	{&common.MessageDistanceSensor{}, 200 * time.Millisecond},
+}
+
+// Tick sends what is due at now: our heartbeat, and the requests for telemetry.
+// Call it several times a second.
 func (d *Driver) Tick(now time.Duration) {
+	if d.self.Observer {
+		if d.streams.due(now, pollPeriod) {
+			for _, t := range telemetry {
+				d.poll(t.message)
+			}
+		}
+		return
+	}
 	if d.heartbeat.due(now, heartbeatPeriod) {
 		d.out.Encode(&common.MessageHeartbeat{
 			Type:           common.MAV_TYPE_ONBOARD_CONTROLLER,
@@ -31,13 +50,15 @@ func (d *Driver) Tick(now time.Duration) {
 		})
 	}
 	if d.streams.due(now, requestPeriod) {
-		d.request(&common.MessageGlobalPositionInt{}, positionPeriod)
-		d.request(&ardupilotmega.MessageEkfStatusReport{}, ekfPeriod)
+		for _, t := range telemetry {
+			d.command(common.MAV_CMD_SET_MESSAGE_INTERVAL, float32(t.message.GetID()), float32(t.period.Microseconds()))
+		}
 	}
 }
 
-func (d *Driver) request(m message.Message, period time.Duration) {
-	d.command(common.MAV_CMD_SET_MESSAGE_INTERVAL, float32(m.GetID()), float32(period.Microseconds()))
+// poll asks for one message of m's type.
+func (d *Driver) poll(m message.Message) {
+	d.command(common.MAV_CMD_REQUEST_MESSAGE, float32(m.GetID()), 0)
 }
 
 // repeat times something periodic. The zero value is due at once.

@@ -14,11 +14,25 @@ type Packet struct {
 	Message           message.Message
 }
 
+// Counts is what a Decoder has skipped. Messages outside the dialect are not
+// counted.
+type Counts struct {
+	Garbage int `json:"garbage_bytes"`  // bytes in no frame, or in a damaged one
+	Damaged int `json:"damaged_frames"` // cut short, or with a wrong checksum
+	// Frames refused on a signed link.
+	Unsigned int `json:"unsigned_frames"`
+	WrongKey int `json:"wrong_key_frames"`
+	Replayed int `json:"replayed_frames"`
+}
+
 // Decoder finds the messages in a stream of bytes.
 type Decoder struct {
+	// Signer, if set, refuses every frame that is not freshly signed with its key.
+	Signer *Signer
+
 	pending []byte // from the first unfinished frame on: shorter than one frame
 	packets []Packet
-	garbage int
+	counts  Counts
 
 	// The foreign frame being passed over: bytes seen, and bytes to come.
 	foreignSeen, foreignLeft int
@@ -44,23 +58,25 @@ func (d *Decoder) Decode(data []byte) []Packet {
 	for {
 		start, size, packet := d.find(b)
 		d.skip(b, start)
+		raw := b[start : start+size]
 		b = b[start+size:]
 		if size == 0 {
 			break
 		}
 		if d.foreignLeft > 0 { // a good frame lies across it, so it was not one
-			d.garbage += d.foreignSeen
+			d.counts.Garbage += d.foreignSeen
 			d.foreignLeft = 0
 		}
-		d.packets = append(d.packets, packet)
+		if d.Signer == nil || d.Signer.admit(raw, &d.counts) {
+			d.packets = append(d.packets, packet)
+		}
 	}
 	d.pending = append(d.pending[:0], b...)
 	return d.packets
 }
 
-// Garbage counts the bytes so far that belonged to no frame, or to a damaged
-// one. Messages outside the dialect are not garbage.
-func (d *Decoder) Garbage() int { return d.garbage }
+// Counts returns what has been skipped so far.
+func (d *Decoder) Counts() Counts { return d.counts }
 
 // find returns the first good frame in b. It looks past unfinished ones, as
 // waiting on a false or cut header would hold up the telemetry behind it. With
@@ -71,7 +87,7 @@ func (d *Decoder) find(b []byte) (start, size int, packet Packet) {
 		switch kind, n := classify(b[i:]); kind {
 		case unfinished:
 			keep = min(keep, i)
-		case whole:
+		case complete:
 			d.source.Reset(b[i : i+n])
 			d.frames.BufByteReader.Reset(&d.source)
 			if f, err := d.frames.Read(); err == nil {
@@ -88,7 +104,10 @@ func (d *Decoder) skip(b []byte, n int) {
 		if d.foreignLeft == 0 {
 			kind, size := classify(b[i:])
 			if kind != foreign {
-				d.garbage++
+				d.counts.Garbage++
+				if kind != noise {
+					d.counts.Damaged++
+				}
 				continue
 			}
 			d.foreignSeen, d.foreignLeft = 0, size

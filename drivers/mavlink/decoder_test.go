@@ -51,7 +51,7 @@ func decodeInChunks(d *Decoder, data []byte, size int) (packets []Packet) {
 
 func TestEveryKindOfFrameInEverySizeOfChunk(t *testing.T) {
 	want := []Packet{position(1), position(2), position(3)}
-	unused := &common.MessageAttitude{TimeBootMs: 0xFDFE, Yaw: 1}
+	unused := &common.MessageLocalPositionNed{TimeBootMs: 0xFDFE, Vz: 1}
 	stream := slices.Concat(
 		fromPeer(t, streamwriter.Writer{Version: streamwriter.V1}, unused),
 		fromPeer(t, streamwriter.Writer{Version: streamwriter.V1}, want[0].Message),
@@ -61,8 +61,8 @@ func TestEveryKindOfFrameInEverySizeOfChunk(t *testing.T) {
 	)
 	for size := 1; size <= len(stream); size++ {
 		d := NewDecoder()
-		if got := decodeInChunks(d, stream, size); !reflect.DeepEqual(got, want) || d.Garbage() != 0 {
-			t.Fatalf("chunks of %d: got %v and %d bytes of garbage", size, got, d.Garbage())
+		if got := decodeInChunks(d, stream, size); !reflect.DeepEqual(got, want) || d.Counts().Garbage != 0 {
+			t.Fatalf("chunks of %d: got %v and %d bytes of garbage", size, got, d.Counts().Garbage)
 		}
 	}
 }
@@ -77,13 +77,13 @@ func TestGarbageIsCountedAndHoldsNothingUp(t *testing.T) {
 		"damaged frame":        damaged,
 		"lone magic":           {0xFD},
 		"long known header":    {0xFD, 255, 0, 0, 0, 1, 1, 33, 0, 0},
-		"long unknown header":  {0xFD, 255, 0, 0, 0, 1, 1, 30, 0, 0},
-		"long version 1 start": {0xFE, 255, 0, 1, 1, 30},
+		"long unknown header":  {0xFD, 255, 0, 0, 0, 1, 1, 32, 0, 0},
+		"long version 1 start": {0xFE, 255, 0, 1, 1, 32},
 	} {
 		d := NewDecoder()
 		got := decodeInChunks(d, slices.Concat(garbage, good), 1)
-		if !reflect.DeepEqual(got, []Packet{position(1)}) || d.Garbage() != len(garbage) {
-			t.Errorf("%s: got %v, and %d of %d bytes counted", name, got, d.Garbage(), len(garbage))
+		if !reflect.DeepEqual(got, []Packet{position(1)}) || d.Counts().Garbage != len(garbage) {
+			t.Errorf("%s: got %v, and %d of %d bytes counted", name, got, d.Counts().Garbage, len(garbage))
 		}
 	}
 }
@@ -130,8 +130,8 @@ func FuzzDecoder(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, size byte) {
 		d := NewDecoder()
 		decodeInChunks(d, data, int(size)+1)
-		if len(d.pending) >= headerV2+255+checksum+signature || d.Garbage() > len(data) {
-			t.Fatalf("of %d bytes, %d are held and %d garbage", len(data), len(d.pending), d.Garbage())
+		if len(d.pending) >= headerV2+255+checksum+signature || d.Counts().Garbage > len(data) {
+			t.Fatalf("of %d bytes, %d are held and %d garbage", len(data), len(d.pending), d.Counts().Garbage)
 		}
 		// Twice, as a signed frame cut short takes the next bytes as its signature.
 		got := d.Decode(slices.Concat(encode(position(1)), encode(position(2))))

@@ -17,15 +17,28 @@ const Version = 3
 var known = sync.OnceValue(func() *dialect.ReadWriter {
 	rw := &dialect.ReadWriter{Dialect: &dialect.Dialect{Version: Version, Messages: []message.Message{
 		&ardupilotmega.MessageEkfStatusReport{},
+		&ardupilotmega.MessageSimstate{},
+		&common.MessageAttitude{},
 		&common.MessageCommandAck{},
+		&common.MessageCommandInt{},
 		&common.MessageCommandLong{},
+		&common.MessageDistanceSensor{},
 		&common.MessageGlobalPositionInt{},
+		&common.MessageGpsGlobalOrigin{},
+		&common.MessageGpsRawInt{},
 		&common.MessageHeartbeat{},
 		&common.MessageMissionAck{},
 		&common.MessageMissionItemInt{},
+		&common.MessageParamRequestRead{},
+		&common.MessageParamSet{},
+		&common.MessageParamValue{},
 		&common.MessageRequestDataStream{},
+		&common.MessageSetGpsGlobalOrigin{},
+		&common.MessageSetMode{},
 		&common.MessageSetPositionTargetGlobalInt{},
+		&common.MessageSimState{},
 		&common.MessageStatustext{},
+		&common.MessageSysStatus{},
 	}}}
 	must(rw.Initialize())
 	return rw

@@ -8,5 +8,6 @@
 //
 // The checksum of a message outside the dialect cannot be tested, so its length
 // is not trusted either: a whole frame carried in its payload is decoded as if
-// it had been sent directly. Signatures are neither checked nor written.
+// it had been sent directly. On a signed link such a frame must be signed
+// like any other.
 package mavlink

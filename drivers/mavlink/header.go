@@ -17,11 +17,11 @@ const (
 	noise      opening = iota // not a frame
 	unfinished                // may yet become a frame of the dialect
 	foreign                   // the header of a message outside the dialect
-	whole                     // a frame of the dialect, if its checksum holds
+	complete                  // a frame of the dialect, if its checksum holds
 )
 
 // classify looks at the start of b, which is not empty. The size, from the
-// header, is that of a foreign or whole frame.
+// header, is that of a foreign or complete frame.
 func classify(b []byte) (kind opening, size int) {
 	var id uint32
 	switch b[0] {
@@ -49,5 +49,5 @@ func classify(b []byte) (kind opening, size int) {
 	case len(b) < size:
 		return unfinished, 0
 	}
-	return whole, size
+	return complete, size
 }

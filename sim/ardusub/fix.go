@@ -4,46 +4,114 @@ import (
 	"time"
 
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/ardupilotmega"
+	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
+	"gonum.org/v1/gonum/spatial/r3"
 
+	"reefnode/drivers/mavlink"
 	"reefnode/site/geo"
 )
 
 // The EKF's flags as a position is lost, and how long after the cut they come.
 const (
-	flagsGood    ardupilotmega.EKF_STATUS_FLAGS = 831
-	flagsUnaided ardupilotmega.EKF_STATUS_FLAGS = 39  // still dead-reckoning
+	flagsGPS     ardupilotmega.EKF_STATUS_FLAGS = 831
+	flagsDVL     ardupilotmega.EKF_STATUS_FLAGS = 303
+	flagsUnaided ardupilotmega.EKF_STATUS_FLAGS = 39  // on the accelerometers alone
 	flagsFrozen  ardupilotmega.EKF_STATUS_FLAGS = 167 // "constant position"
 
 	unaidedAfter = 8 * time.Second
 	frozenAfter  = 16 * time.Second
+	alignTime    = 41 * time.Second // from boot to a position
 )
 
-// gpsHeightError, in m, is large so that trusting absolute altitude shows.
-const gpsHeightError = 30
+const (
+	gpsHeightError = 30  // m; large, so that trusting absolute altitude shows
+	gpsAccuracy    = 0.3 // m, as the firmware's own simulator states
+	antennaDepth   = 0.5 // m; a DVLSub has no GPS fix below this
+)
 
 // fix is the vehicle's knowledge of its horizontal position.
 type fix struct {
-	cut      bool
-	cutAt    time.Duration
-	reported geo.LatLon
+	readyAt, cutAt time.Duration
+	bootPlace      vector
+	origin         geo.LatLon
+	hasOrigin      bool
+	bias           vector // where it believes it is, less where it is
+	reported       geo.LatLon
 }
 
-// CutPosition takes away the GPS or DVL for good. The EKF admits it after 8 s.
-// After 16 s the reported position freezes and, in GUIDED, the runaway begins.
-func (v *Vehicle) CutPosition() {
-	if !v.fix.cut {
-		v.fix = fix{cut: true, cutAt: v.now, reported: v.at}
-	}
-}
+// believed is the place that targets are steered from.
+func (v *Vehicle) believed() vector { return r3.Add(v.place, v.fix.bias) }
 
-func (f *fix) flags(now time.Duration) ardupilotmega.EKF_STATUS_FLAGS {
-	switch {
-	case !f.cut || now-f.cutAt < unaidedAfter:
-		return flagsGood
-	case now-f.cutAt < frozenAfter:
+func (v *Vehicle) flags() ardupilotmega.EKF_STATUS_FLAGS {
+	switch cut, since := v.failing[Position], v.now-v.fix.cutAt; {
+	case v.now < v.fix.readyAt, cut && since >= frozenAfter:
+		return flagsFrozen
+	case cut && since >= unaidedAfter:
 		return flagsUnaided
+	case v.options.Model == DVLSub:
+		return flagsDVL
 	}
-	return flagsFrozen
+	return flagsGPS
 }
 
-func (f *fix) frozen(now time.Duration) bool { return f.flags(now) == flagsFrozen }
+func (v *Vehicle) hasPosition() bool { return v.flags()&ardupilotmega.EKF_POS_HORIZ_REL != 0 }
+
+func (v *Vehicle) frozen() bool { return v.failing[Freeze] || v.flags() == flagsFrozen }
+
+// reckon brings the reported position up to date.
+func (v *Vehicle) reckon() {
+	switch p := v.believed(); {
+	case !v.fix.hasOrigin:
+		v.fix.reported = geo.LatLon{}
+	case v.frozen():
+	case v.fix.bias == vector{}:
+		v.fix.reported = v.at
+	default:
+		v.fix.reported = v.utm.Inverse(geo.XY{X: p.X, Y: p.Y})
+	}
+}
+
+// setOrigin works once a boot. The origin is taken as the place of the boot.
+func (v *Vehicle) setOrigin(at geo.LatLon) {
+	if v.fix.hasOrigin || at.Check() != nil {
+		return
+	}
+	if offset := r3.Sub(v.project(at, v.fix.bootPlace.Z), v.fix.bootPlace); finite(offset) {
+		v.fix.origin, v.fix.hasOrigin, v.fix.bias = at, true, r3.Add(v.fix.bias, offset)
+		v.sendOrigin()
+	}
+}
+
+// onFix resets a position that is being dead-reckoned, and no other.
+func (v *Vehicle) onFix(m *common.MessageCommandInt) common.MAV_RESULT {
+	at := mavlink.FromE7(m.X, m.Y)
+	bias := r3.Sub(v.project(at, v.place.Z), v.place)
+	switch {
+	case m.Frame != common.MAV_FRAME_GLOBAL || finite(vector{Z: float64(m.Z)}) || at.Check() != nil || !finite(bias):
+		return common.MAV_RESULT_DENIED
+	case v.flags() != flagsDVL || !v.fix.hasOrigin:
+		return common.MAV_RESULT_FAILED
+	}
+	v.fix.bias = bias
+	return common.MAV_RESULT_ACCEPTED
+}
+
+func (v *Vehicle) sendOrigin() {
+	if v.fix.hasOrigin {
+		lat, lon := mavlink.ToE7(v.fix.origin)
+		v.out.Encode(&common.MessageGpsGlobalOrigin{Latitude: lat, Longitude: lon})
+	}
+}
+
+func (v *Vehicle) sendGPS() {
+	m := &common.MessageGpsRawInt{FixType: common.GPS_FIX_TYPE_NO_FIX, HAcc: gpsAccuracy * 1000}
+	at, fixed := v.fix.reported, !v.failing[Position]
+	if v.options.Model == DVLSub {
+		at, fixed = v.at, v.place.Z <= antennaDepth
+	}
+	if fixed {
+		m.FixType, m.SatellitesVisible = common.GPS_FIX_TYPE_3D_FIX, 10
+		m.Lat, m.Lon = mavlink.ToE7(at)
+	}
+	v.out.Encode(m)
+}

@@ -6,32 +6,25 @@ import (
 	"reefnode/drivers/autopilot"
 )
 
-// needsPosition has an entry for each mode that can be entered.
+// needsPosition lists the modes that hold a place.
 var needsPosition = map[autopilot.Mode]bool{
-	autopilot.Stabilize: false,
-	autopilot.Acro:      false,
-	autopilot.AltHold:   false,
-	autopilot.Manual:    false,
-	autopilot.Auto:      true,
-	autopilot.Guided:    true,
-	autopilot.Circle:    true,
-	autopilot.Surface:   true,
-	autopilot.PosHold:   true,
+	autopilot.Auto: true, autopilot.Guided: true, autopilot.Circle: true, autopilot.Surface: true,
+	autopilot.PosHold: true, autopilot.Loiter: true, autopilot.RTL: true, autopilot.SmartRTL: true,
 }
 
 // SetMode changes mode as a pilot would, and reports whether the vehicle
-// agreed. Any change forgets the target.
+// agreed. Any change forgets the target, and the speed asked for.
 func (v *Vehicle) SetMode(m autopilot.Mode) bool {
-	needs, exists := needsPosition[m]
+	_, exists := v.kind.Number(m)
 	switch {
 	case m == v.mode:
 	case !exists:
 		return false
-	case needs && v.fix.flags(v.now) != flagsGood:
+	case needsPosition[m] && !v.hasPosition():
 		v.say(common.MAV_SEVERITY_WARNING, "Mode change failed: "+m.String()+" requires position")
 		return false
 	default:
-		v.mode, v.motion = m, nil
+		v.mode, v.motion, v.speed = m, nil, v.options.Speed
 		v.sendHeartbeat()
 	}
 	return true

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"reefnode/drivers/autopilot"
 	"reefnode/site/geo"
 )
 
@@ -29,28 +28,6 @@ type vector = r3.Vec
 type motion interface {
 	// advance returns where a vehicle now at p is dt seconds later.
 	advance(p vector, dt float64) vector
-}
-
-func (v *Vehicle) move(dt float64) {
-	next := v.place
-	switch {
-	case !v.armed:
-	case v.mode == autopilot.Guided && v.fix.frozen(v.now):
-		// The controller pushes ever harder at a position that never changes.
-		next = r3.Add(next, r3.Scale(runawaySpeed*dt, v.heading))
-	case v.mode == autopilot.Surface:
-		next.Z -= surfaceSpeed * dt
-	case v.motion != nil:
-		next = v.motion.advance(next, dt)
-	}
-	next.Z = max(next.Z, 0)
-
-	step := r3.Sub(next, v.place)
-	if step.X != 0 || step.Y != 0 {
-		v.heading = r3.Unit(vector{X: step.X, Y: step.Y})
-		v.at = v.utm.Inverse(geo.XY{X: next.X, Y: next.Y})
-	}
-	v.place, v.velocity = next, r3.Scale(1/dt, step)
 }
 
 func (v *Vehicle) project(at geo.LatLon, depth float64) vector {
@@ -110,4 +87,11 @@ func (c *chase) advance(p vector, dt float64) vector {
 	c.elapsed += dt
 	goal := r3.Add(c.goal, r3.Scale(min(c.elapsed, velocityLife), c.velocity))
 	return toward(p, goal, c.speed*dt)
+}
+
+// climb changes depth alone.
+type climb struct{ to float64 }
+
+func (c *climb) advance(p vector, dt float64) vector {
+	return toward(p, vector{X: p.X, Y: p.Y, Z: c.to}, holdSpeed*dt)
 }

@@ -26,7 +26,7 @@ func (v *Vehicle) onMissionItem(m *common.MessageMissionItemInt) common.MAV_MISS
 	if !isGoto || !ok || v.mode != autopilot.Guided {
 		return common.MAV_MISSION_ERROR
 	}
-	v.follow(&leg{from: v.place, to: goal, speed: v.speed})
+	v.flyTo(goal)
 	return common.MAV_MISSION_ACCEPTED
 }
 
@@ -41,7 +41,7 @@ func (v *Vehicle) onPositionTarget(m *common.MessageSetPositionTargetGlobalInt) 
 		return
 	}
 	hasPosition, hasVelocity := m.TypeMask&ignorePosition == 0, m.TypeMask&ignoreVelocity == 0
-	goal, ok := v.place, true
+	goal, ok := v.believed(), true
 	if hasPosition {
 		goal, ok = v.goal(m.CoordinateFrame, m.LatInt, m.LonInt, m.Alt)
 	}
@@ -51,15 +51,15 @@ func (v *Vehicle) onPositionTarget(m *common.MessageSetPositionTargetGlobalInt) 
 	case hasVelocity && finite(velocity):
 		v.follow(&chase{goal: goal, velocity: toward(vector{}, velocity, v.speed), speed: v.speed})
 	case hasPosition && !hasVelocity:
-		v.follow(&leg{from: v.place, to: goal, speed: v.speed})
+		v.flyTo(goal)
 	}
 }
 
 // holdDepth goes only part of a long way: the depth controller pulls its target
 // back to within holdReach of the vehicle.
 func (v *Vehicle) holdDepth(depth float64) {
-	if goal := (vector{X: v.place.X, Y: v.place.Y, Z: depth}); finite(goal) {
-		v.follow(&chase{goal: toward(v.place, goal, holdReach), speed: holdSpeed})
+	if finite(vector{Z: depth}) {
+		v.follow(&climb{to: v.place.Z + max(-holdReach, min(holdReach, depth-v.place.Z))})
 	}
 }
 
@@ -74,12 +74,30 @@ func (v *Vehicle) goal(frame common.MAV_FRAME, lat, lon int32, altitude float32)
 	default:
 		return vector{}, false
 	}
+	if v.kind == autopilot.Boat {
+		depth = 0
+	}
 	at := mavlink.FromE7(lat, lon)
 	if at.Check() != nil || v.fence != nil && !v.fence(at) {
 		return vector{}, false
 	}
 	goal := v.project(at, max(depth, 0))
 	return goal, finite(goal)
+}
+
+func (v *Vehicle) flyTo(goal vector) {
+	from := v.believed()
+	v.follow(&leg{from: from, to: goal, speed: v.legSpeed(r3.Unit(r3.Sub(goal, from)))})
+}
+
+// setSpeed changes the speed of the leg under way too.
+func (v *Vehicle) setSpeed(speed float64) {
+	if speed = min(speed, v.options.Speed); speed != v.speed {
+		v.speed = speed
+		if l, ok := v.motion.(*leg); ok {
+			v.flyTo(l.to)
+		}
+	}
 }
 
 // follow takes up a target; a disarmed vehicle forgets it at once.

@@ -2,7 +2,6 @@ package ardusub
 
 import (
 	"math"
-	"time"
 
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/ardupilotmega"
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
@@ -11,51 +10,12 @@ import (
 	"reefnode/drivers/mavlink"
 )
 
-// unaskedPeriod is that of the position and the EKF's status until someone asks
-// for another.
-const unaskedPeriod = time.Second / 3
+const (
+	rangeMin, rangeMax = 20, 3000           // cm
+	list               = 35 * math.Pi / 180 // of a vehicle that has the Tilt failure
+)
 
-type streams struct{ heartbeat, ekf, position stream }
-
-func defaultStreams() streams {
-	return streams{
-		heartbeat: stream{period: time.Second},
-		ekf:       stream{period: unaskedPeriod},
-		position:  stream{period: unaskedPeriod},
-	}
-}
-
-// stream is the schedule of one message.
-type stream struct {
-	period time.Duration // off unless positive
-	next   time.Duration
-}
-
-func (s *stream) due(now time.Duration) bool {
-	if s.period <= 0 || now < s.next {
-		return false
-	}
-	s.next = now - now%s.period + s.period
-	return true
-}
-
-func (s *stream) setPeriod(period time.Duration) {
-	if period != s.period {
-		*s = stream{period: period}
-	}
-}
-
-func (v *Vehicle) sendStreams() {
-	if v.streams.heartbeat.due(v.now) {
-		v.sendHeartbeat()
-	}
-	if v.streams.ekf.due(v.now) {
-		v.out.Encode(&ardupilotmega.MessageEkfStatusReport{Flags: v.fix.flags(v.now)})
-	}
-	if v.streams.position.due(v.now) {
-		v.sendPosition()
-	}
-}
+func (v *Vehicle) bootMs() uint32 { return uint32((v.now - v.bootedAt).Milliseconds()) }
 
 func (v *Vehicle) sendHeartbeat() {
 	m := &common.MessageHeartbeat{
@@ -63,9 +23,12 @@ func (v *Vehicle) sendHeartbeat() {
 		Autopilot: common.MAV_AUTOPILOT_ARDUPILOTMEGA,
 		BaseMode: common.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED | common.MAV_MODE_FLAG_STABILIZE_ENABLED |
 			common.MAV_MODE_FLAG_MANUAL_INPUT_ENABLED,
-		CustomMode:     uint32(v.mode),
 		SystemStatus:   common.MAV_STATE_STANDBY,
 		MavlinkVersion: mavlink.Version,
+	}
+	m.CustomMode, _ = v.kind.Number(v.mode)
+	if v.kind == autopilot.Boat {
+		m.Type = common.MAV_TYPE_SURFACE_BOAT
 	}
 	if v.mode == autopilot.Guided {
 		m.BaseMode |= common.MAV_MODE_FLAG_GUIDED_ENABLED
@@ -74,24 +37,88 @@ func (v *Vehicle) sendHeartbeat() {
 		m.BaseMode |= common.MAV_MODE_FLAG_SAFETY_ARMED
 		m.SystemStatus = common.MAV_STATE_ACTIVE
 	}
+	if v.failsafes.any() {
+		m.SystemStatus = common.MAV_STATE_CRITICAL
+	}
 	v.out.Encode(m)
 }
 
-// sendPosition leaves the heading at north: the vehicle does not turn to face
-// its travel.
+func (v *Vehicle) sendEKF() { v.out.Encode(&ardupilotmega.MessageEkfStatusReport{Flags: v.flags()}) }
+
+func (v *Vehicle) sendStatus() {
+	m := &common.MessageSysStatus{CurrentBattery: -1, BatteryRemaining: -1}
+	sensor := func(bit common.MAV_SYS_STATUS_SENSOR, healthy bool) {
+		m.OnboardControlSensorsPresent |= bit
+		m.OnboardControlSensorsEnabled |= bit
+		if healthy {
+			m.OnboardControlSensorsHealth |= bit
+		}
+	}
+	sensor(common.MAV_SYS_STATUS_SENSOR_GPS, true) // even with no fix
+	if v.options.Model == DVLSub {
+		sensor(common.MAV_SYS_STATUS_SENSOR_VISION_POSITION, !v.failing[Position])
+	}
+	if v.params[monitor] != 0 {
+		sensor(common.MAV_SYS_STATUS_SENSOR_BATTERY, !v.failsafes.battery)
+		m.VoltageBattery, m.BatteryRemaining = uint16(v.volts()*1000), int8(v.charge()*100)
+	}
+	v.out.Encode(m)
+}
+
 func (v *Vehicle) sendPosition() {
 	height := int32(math.Round(-v.place.Z * 1000)) // mm
 	m := &common.MessageGlobalPositionInt{
-		TimeBootMs:  uint32(v.now.Milliseconds()),
+		TimeBootMs:  v.bootMs(),
 		Alt:         height + gpsHeightError*1000,
 		RelativeAlt: height,
 		Vz:          int16(v.velocity.Z * 100), // cm/s
+		Hdg:         uint16(math.Mod(v.yaw()*180/math.Pi+360, 360) * 100),
 	}
 	m.Lat, m.Lon = mavlink.ToE7(v.fix.reported)
-	if !v.fix.frozen(v.now) {
+	if v.flags() != flagsFrozen {
 		m.Vx, m.Vy = int16(v.velocity.Y*100), int16(v.velocity.X*100) // north, east
 	}
 	v.out.Encode(m)
+}
+
+// yaw is north for a sub, which does not turn to face its travel.
+func (v *Vehicle) yaw() float64 {
+	if v.kind == autopilot.Boat {
+		return math.Atan2(v.heading.X, v.heading.Y)
+	}
+	return 0
+}
+
+func (v *Vehicle) roll() float64 {
+	if v.failing[Tilt] {
+		return list
+	}
+	return 0
+}
+
+func (v *Vehicle) sendAttitude() {
+	v.out.Encode(&common.MessageAttitude{TimeBootMs: v.bootMs(), Roll: float32(v.roll()), Yaw: float32(v.yaw())})
+}
+
+// sendRange goes on beyond the sensor's maximum, and never states a quality.
+func (v *Vehicle) sendRange() {
+	if v.options.Seabed == nil || v.failing[Rangefinder] {
+		return
+	}
+	cm := math.Round(100 * v.Truth().Altitude / math.Cos(v.roll()))
+	if !(cm < math.MaxUint16) {
+		cm = math.MaxUint16
+	}
+	v.out.Encode(&common.MessageDistanceSensor{
+		TimeBootMs: v.bootMs(), MinDistance: rangeMin, MaxDistance: rangeMax, CurrentDistance: uint16(max(cm, 0)),
+		Type: common.MAV_DISTANCE_SENSOR_ULTRASOUND, Orientation: common.MAV_SENSOR_ROTATION_PITCH_270,
+	})
+}
+
+// sendTruth is for a tester's eyes. The driver passes it to nobody.
+func (v *Vehicle) sendTruth() {
+	lat, lon := mavlink.ToE7(v.at)
+	v.out.Encode(&ardupilotmega.MessageSimstate{Roll: float32(v.roll()), Yaw: float32(v.yaw()), Lat: lat, Lng: lon})
 }
 
 func (v *Vehicle) say(severity common.MAV_SEVERITY, text string) {

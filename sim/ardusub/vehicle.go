@@ -1,6 +1,8 @@
 package ardusub
 
 import (
+	"cmp"
+	"math"
 	"time"
 
 	"reefnode/drivers/autopilot"
@@ -8,42 +10,43 @@ import (
 	"reefnode/site/geo"
 )
 
-// system is the vehicle's MAVLink system id.
-const system = 1
-
-// Options describes a vehicle.
-type Options struct {
-	Start geo.LatLon
-	Speed float64 // m/s along a leg; default 1
-}
-
 // Truth is the vehicle's real state, whatever it reports.
 type Truth struct {
-	At    geo.LatLon
-	Depth float64 // m, positive down
-	Mode  autopilot.Mode
-	Armed bool
+	At       geo.LatLon
+	Depth    float64 // m, positive down
+	Altitude float64 // m above the seabed, 0 when touching it; NaN if that is unknown
+	Mode     autopilot.Mode
+	Armed    bool
 }
 
-// Vehicle is one simulated sub. It is not safe for concurrent use.
+// Vehicle is one simulated sub or boat. It is not safe for concurrent use.
 type Vehicle struct {
-	in      *mavlink.Decoder
-	out     *mavlink.Encoder
-	streams streams
-	now     time.Duration // since boot
+	options Options
+	kind    autopilot.Kind
+	params  map[string]float64
 
-	mode  autopilot.Mode
-	armed bool
-	fence func(geo.LatLon) bool
-	fix   fix
+	in            *mavlink.Decoder
+	out           *mavlink.Encoder
+	streams       []stream
+	now, bootedAt time.Duration
+
+	mode      autopilot.Mode
+	armed     bool
+	fence     func(geo.LatLon) bool
+	fix       fix
+	failing   [failures]bool
+	failsafes failsafes
+	used      float64 // mAh since boot
 
 	utm      geo.Projection
-	speed    float64
+	speed    float64 // m/s, asked for along a leg
 	place    vector
 	at       geo.LatLon // place, unprojected
+	seabed   float64    // m, the depth of water there
 	velocity vector     // over the last step
 	heading  vector     // level, of unit length: the last direction of travel
 	motion   motion     // nil while holding still
+	snag     vector     // the centre of what it has run into
 }
 
 // New returns a vehicle at the surface, armed, in GUIDED, with a good position.
@@ -51,20 +54,37 @@ func New(o Options) *Vehicle {
 	if !(o.Speed > 0) {
 		o.Speed = 1
 	}
+	o.System = cmp.Or(o.System, 1)
 	utm, _ := geo.ByEPSG(geo.UTMZone(o.Start))
 	v := &Vehicle{
+		options: o,
+		kind:    autopilot.Sub,
+		params:  o.params(),
 		in:      mavlink.NewDecoder(),
-		out:     mavlink.NewEncoder(system, autopilot.Component),
+		out:     mavlink.NewEncoder(o.System, autopilot.Component),
 		streams: defaultStreams(),
 		mode:    autopilot.Guided,
 		armed:   true,
 		utm:     utm,
 		speed:   o.Speed,
-		at:      o.Start,
 		heading: vector{Y: 1},
 	}
+	if o.Model == Boat {
+		v.kind = autopilot.Boat
+	}
+	v.in.Signer = mavlink.NewSigner(o.Key, o.Clock)
+	v.out.Signer = v.in.Signer
 	v.place = v.project(o.Start, 0)
+	v.arriveAt(o.Start)
+	v.fix = fix{bootPlace: v.place, reported: o.Start, origin: o.Start, hasOrigin: o.Model != DVLSub || !o.NoOrigin}
 	return v
+}
+
+func (v *Vehicle) arriveAt(at geo.LatLon) {
+	v.at, v.seabed = at, math.NaN()
+	if v.options.Seabed != nil {
+		v.seabed = v.options.Seabed(at)
+	}
 }
 
 // Step moves the vehicle on by dt and sends the telemetry that falls due. No
@@ -75,9 +95,9 @@ func (v *Vehicle) Step(dt time.Duration) {
 	}
 	v.now += dt
 	v.move(dt.Seconds())
-	if !v.fix.frozen(v.now) {
-		v.fix.reported = v.at
-	}
+	v.reckon()
+	v.drain(dt)
+	v.guard()
 	if v.armed && v.mode == autopilot.Surface && v.place.Z <= surfaceDepth {
 		v.SetMode(autopilot.AltHold)
 	}
@@ -86,11 +106,16 @@ func (v *Vehicle) Step(dt time.Duration) {
 
 // Outgoing drains the bytes that the vehicle has sent, or returns nil. The
 // caller owns the slice.
-func (v *Vehicle) Outgoing() []byte { return v.out.Drain() }
+func (v *Vehicle) Outgoing() []byte {
+	if data := v.out.Drain(); !v.mute() {
+		return data
+	}
+	return nil
+}
 
 // Truth is for sensors, scorers and tests; nothing onboard may see it.
 func (v *Vehicle) Truth() Truth {
-	return Truth{At: v.at, Depth: v.place.Z, Mode: v.mode, Armed: v.armed}
+	return Truth{At: v.at, Depth: v.place.Z, Altitude: v.seabed - v.place.Z, Mode: v.mode, Armed: v.armed}
 }
 
 // Fence makes the vehicle refuse targets for which inside is false. Nil removes

@@ -18,7 +18,7 @@ import (
 
 func TestStartsReady(t *testing.T) {
 	r := newRig(t)
-	if r.heartbeat != (autopilot.Heartbeat{Sub: true, Armed: true, Mode: autopilot.Guided}) ||
+	if r.heartbeat != (autopilot.Heartbeat{Kind: autopilot.Sub, Armed: true, Mode: autopilot.Guided}) ||
 		!r.position.Valid || r.position.At != start || r.position.Depth != 0 {
 		t.Errorf("%+v, %+v", r.heartbeat, r.position)
 	}

@@ -1,0 +1,76 @@
+package ardusub
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
+)
+
+// The parameters that the simulation acts on.
+const (
+	myGCS      = "SYSID_MYGCS"
+	onGCSLoss  = "FS_GCS_ENABLE"
+	onNoPilot  = "FS_PILOT_INPUT"
+	onLeak     = "FS_LEAK_ENABLE"
+	boatAction = "FS_ACTION"
+	monitor    = "BATT_MONITOR"
+	capacity   = "BATT_CAPACITY"
+	lowVolts   = "BATT_LOW_VOLT"
+	onLow      = "BATT_FS_LOW_ACT"
+	gpsOff     = "SIM_GPS_DISABLE"
+)
+
+// params starts from the firmware's defaults, but for the two failsafes that
+// disarm a sub with no ground station, which are off.
+func (o Options) params() map[string]float64 {
+	p := map[string]float64{
+		myGCS: 255, onGCSLoss: 0, gpsOff: 0, "FS_CRASH_CHECK": 0,
+		monitor: 4, capacity: amps * 1000 * cmp.Or(o.Endurance, 100*time.Hour).Hours(), lowVolts: 0, onLow: 0, "BATT_FS_CRT_ACT": 0,
+	}
+	if o.Model == Boat {
+		maps.Copy(p, map[string]float64{boatAction: 2, "FS_THR_ENABLE": 1, "FS_EKF_ACTION": 1})
+	} else {
+		maps.Copy(p, map[string]float64{onNoPilot: 0, onLeak: 1, "FS_EKF_ACTION": 0})
+	}
+	maps.Copy(p, o.Params)
+	return p
+}
+
+// CheckParam refuses the name of a parameter that the model lacks.
+func (m Model) CheckParam(name string) error {
+	p := Options{Model: m}.params()
+	if _, ok := p[name]; !ok {
+		return fmt.Errorf("the simulated vehicle has no parameter %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(p)), ", "))
+	}
+	return nil
+}
+
+// sendParam is silent about a name that it does not know.
+func (v *Vehicle) sendParam(name string) {
+	if value, ok := v.params[name]; ok {
+		v.out.Encode(&common.MessageParamValue{
+			ParamId: name, ParamValue: float32(value), ParamType: common.MAV_PARAM_TYPE_REAL32,
+			ParamCount: uint16(len(v.params)), ParamIndex: 0xFFFF,
+		})
+	}
+}
+
+func (v *Vehicle) setParam(name string, value float64) {
+	if _, ok := v.params[name]; !ok || !finite(vector{X: value}) {
+		return
+	}
+	v.params[name] = value
+	v.sendParam(name)
+	switch {
+	case name != gpsOff || v.options.Model == DVLSub:
+	case value != 0:
+		v.Fail(Position)
+	default:
+		v.Mend(Position)
+	}
+}
