@@ -25,6 +25,7 @@ type Scene struct {
 	// Noise is the spectrometer's, in each band, as a share of the library's
 	// brightest value.
 	Noise float64
+	Conditions
 }
 
 // DefaultScene has the sensor's settings, and no files.
@@ -38,7 +39,7 @@ func (s Scene) Validate() error {
 	if !(s.Noise >= 0 && s.Noise <= 1) {
 		return errors.New("--noise must be from 0 to 1")
 	}
-	return nil
+	return s.validate()
 }
 
 // World is a vehicle with a spectrometer, over the truth.
@@ -52,6 +53,8 @@ type World struct {
 	// Track is where the vehicle has really been, and Distance its length.
 	Track    []geo.LatLon
 	Distance float64
+	// Grounded is how long the vehicle has spent touching the seabed.
+	Grounded time.Duration
 
 	scene   Scene
 	noise   *rand.Rand
@@ -82,9 +85,16 @@ func NewWorld(scene Scene, seed uint64) (*World, error) {
 
 // Launch returns a new world over the same scene, with its own vehicle.
 func (w *World) Launch(start geo.LatLon, seed uint64) *World {
+	return w.LaunchIn(w.scene.Conditions, start, seed)
+}
+
+// LaunchIn is Launch, in other conditions.
+func (w *World) LaunchIn(c Conditions, start geo.LatLon, seed uint64) *World {
+	scene := w.scene
+	scene.Conditions = c
 	return &World{
-		Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: w.scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
-		Vehicle: ardusub.New(ardusub.Options{Start: start}), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
+		Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
+		Vehicle: c.launch(w.Site, start, seed, link{}), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
 	}
 }
 
@@ -101,16 +111,21 @@ func (w *World) Sense(p geo.XY, noise *rand.Rand) []float32 {
 // Step moves the world on, and returns what its autopilot and its spectrometer
 // have sent. Where the truth is missing, the spectrometer sends nothing.
 func (w *World) Step() (mavlink, line []byte) {
+	w.scene.inject(w.Vehicle, w.Now)
 	w.Now += step
 	w.Vehicle.Step(step)
-	place := w.Vehicle.Truth().At
+	truth := w.Vehicle.Truth()
+	if truth.Altitude <= 0 {
+		w.Grounded += step
+	}
+	place := truth.At
 	p := w.Site.Grid.Project(place)
 	if moved := p.Distance(w.at); moved > 0.5 {
 		w.Track, w.Distance, w.at = append(w.Track, place), w.Distance+moved, p
 	}
 	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra {
 		w.spectra = due
-		if spectrum := w.Sense(p, w.noise); spectrum != nil {
+		if spectrum := w.Sense(p, w.noise); spectrum != nil && !w.scene.failing(deadSensor, w.Now) {
 			line = spectrometer.AppendLine(nil, spectrum)
 		}
 	}

@@ -1,0 +1,69 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"reefnode/sim/ardusub"
+)
+
+// deadSensor is the one fault that is not the vehicle's.
+const deadSensor = "spectrometer"
+
+// Fault is a failure at a set time.
+type Fault struct {
+	Name    string        // one of FaultNames
+	At, For time.Duration // since the launch; for ever if For is 0
+}
+
+// FaultNames lists what can fail.
+func FaultNames() []string { return slices.Concat(ardusub.FailureNames[:], []string{deadSensor}) }
+
+// ParseFault reads NAME@TIME or NAME@TIME+DURATION, such as silence@2m+20s.
+func ParseFault(text string) (Fault, error) {
+	name, when, _ := strings.Cut(text, "@")
+	if !slices.Contains(FaultNames(), name) {
+		return Fault{}, fmt.Errorf("choose from %s", strings.Join(FaultNames(), ", "))
+	}
+	f := Fault{Name: name}
+	from, length, ends := strings.Cut(when, "+")
+	var err error
+	if f.At, err = time.ParseDuration(from); err == nil && ends {
+		f.For, err = time.ParseDuration(length)
+	}
+	if err != nil || f.At < 0 || ends && f.For <= 0 {
+		return Fault{}, fmt.Errorf("give a time, as in %s@120s", name)
+	}
+	if failure, ok := f.failure(); ends && ok && !failure.Lasts() {
+		return Fault{}, fmt.Errorf("%s happens once, and has no duration", name)
+	}
+	return f, nil
+}
+
+func (f Fault) failure() (ardusub.Failure, bool) {
+	i := slices.Index(ardusub.FailureNames[:], f.Name)
+	return ardusub.Failure(i), i >= 0
+}
+
+func (f Fault) covers(t time.Duration) bool { return t >= f.At && (f.For == 0 || t-f.At < f.For) }
+
+// failing reports whether any fault of a name is in force at t.
+func (c Conditions) failing(name string, t time.Duration) bool {
+	return slices.ContainsFunc(c.Faults, func(f Fault) bool { return f.Name == name && f.covers(t) })
+}
+
+// inject starts and ends the vehicle's faults that fall in the step from t.
+func (c Conditions) inject(v *ardusub.Vehicle, t time.Duration) {
+	for _, f := range c.Faults {
+		failure, ok := f.failure()
+		switch was, is := f.covers(t-step), f.covers(t); {
+		case !ok || was == is:
+		case is:
+			v.Fail(failure)
+		case !c.failing(f.Name, t):
+			v.Mend(failure)
+		}
+	}
+}
