@@ -39,8 +39,11 @@ func simCommand() *cobra.Command {
 map against the truth. With no budget given, it flies 2,000 m.`,
 		Example: `  reefnode sim reef.site --truth-cover cover.tif --truth-spectra spectra.tif \
       --start -14.693061,145.457194 --distance 4000 --out survey`,
-		Args:    takes(1, 1, "one site file"),
-		PreRunE: func(*cobra.Command, []string) error { return errors.Join(o.Mission.Validate(), o.Validate()) },
+		Args: takes(1, 1, "one site file"),
+		PreRunE: func(c *cobra.Command, _ []string) error {
+			believe(c.Flags(), &o.Conditions, o.Mission)
+			return errors.Join(o.Mission.Validate(), o.Validate())
+		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
 			o.Site = args[0]
 			summary, err := sim.Run(ctx, o)
@@ -51,6 +54,7 @@ map against the truth. With no budget given, it flies 2,000 m.`,
 	f.SortFlags = false
 	sceneFlags(c, &o.Scene)
 	missionFlags(f, &o.Mission)
+	conditionFlags(f, &o.Conditions)
 	spectrumFlag(f, &o.SpectraAt)
 	f.StringVar(&o.Out, "out", "", "output `folder`")
 	f.BoolVar(&o.Overwrite, "overwrite", false, "replace an earlier simulation in the output folder")
@@ -84,6 +88,8 @@ node opens as serial:PATH:115200.`,
 	f := c.Flags()
 	f.SortFlags = false
 	sceneFlags(c, &o.Scene)
+	conditionFlags(f, &o.Conditions)
+	f.Float64Var(&o.Speed, "speed", 0, "the vehicle's speed through the water, in `m/s` (default 1)")
 	f.Var(url(&o.Autopilot), "autopilot", "where to speak MAVLink")
 	f.Var(url(&o.Spectrometer), "spectrometer", "where to send spectra")
 	f.Float64Var(&o.Speedup, "speedup", 1, "times real time; give run --clock autopilot too")
