@@ -6,26 +6,25 @@ import (
 	"slices"
 
 	"reefnode/estimator"
+	"reefnode/internal/vec"
 )
 
 const (
 	targetCount    = 400 // cells that stand for the whole map
-	candidateCount = 160 // stations weighed at each step
+	candidateCount = 512 // the most stations weighed at a step
 )
 
 // infoGain is Candela et al.'s maximum information gain: of the stations within
 // a step, it takes the one whose sample would most reduce the map's entropy.
-// The step is measured by water, and doubles while it holds no new station.
 type infoGain struct {
-	belief  Belief
-	step    float64
-	seed    uint64
+	stepper
 	targets []int
 }
 
-func newInfoGain(p *Planner, _ int) (strategy, error) {
-	s, o := p.site, p.options
-	return &infoGain{p.belief, max(o.Step, 1.5*s.Grid.Cell), o.Seed, draw(s.MappedCells(), targetCount, o.Seed, 0)}, nil
+func newInfoGain(p *Planner, _ int) (strategy, error) { return greedy(p), nil }
+
+func greedy(p *Planner) infoGain {
+	return infoGain{newStepper(p), estimator.Thin(p.site.MappedCells(), targetCount)}
 }
 
 // draw shuffles up to count of the items to the front, and returns them.
@@ -41,35 +40,13 @@ func draw[T any](items []T, count int, seed, stream uint64) []T {
 	return slices.Clone(items[:count])
 }
 
-func (g *infoGain) next(s *search) (stop, error) {
-	visited := make(map[int]bool, len(s.Visited))
-	for _, station := range s.Visited {
-		visited[station] = true
+func (g infoGain) next(s *search) (stop, error) {
+	stops, err := g.nearby(s)
+	if err != nil {
+		return stop{}, err
 	}
-	for radius := g.step; ; radius *= 2 {
-		more := s.around.grow(func(d float32) bool { return float64(d) <= radius })
-		fresh := slices.DeleteFunc(s.stops(s.around.settled), func(c stop) bool { return visited[c.station] })
-		exhausted := len(fresh) == 0 && !more
-		fresh = slices.DeleteFunc(fresh, func(c stop) bool { return !s.affords(c.berth) })
-		if len(fresh) > 0 {
-			return g.best(draw(fresh, candidateCount, g.seed, uint64(1+len(s.Visited)))), nil
-		}
-		if exhausted {
-			return stop{}, errExhausted
-		}
-		if !more || radius >= s.reach(s.Left) {
-			return stop{}, errBudget
-		}
-	}
-}
-
-func (g *infoGain) best(candidates []stop) stop {
-	cells := make([]int, len(candidates))
-	for i, c := range candidates {
-		cells[i] = c.station
-	}
-	gains := Gains(g.belief.Joint(cells, g.targets))
-	return candidates[slices.Index(gains, slices.Max(gains))]
+	stops = draw(stops, candidateCount, g.seed, uint64(1+len(s.Visited)))
+	return highest(stops, Gains(s.foresee(stationsOf(stops), g.targets))), nil
 }
 
 // Gains returns, for each candidate c, the information in nats that its sample
@@ -78,18 +55,61 @@ func (g *infoGain) best(candidates []stop) stop {
 //	−½·log(1 − cov(c, t)² / ((var c + noise)·(var t + noise)))
 func Gains(joints []estimator.Joint) []float64 {
 	gains := make([]float64, len(joints[0].VarianceA))
+	n := len(joints[0].VarianceB)
+	squares, t := make([]float32, n), newTally(n)
 	for _, j := range joints {
+		weights := precisions(j.VarianceB, j.Noise)
 		for c, variance := range j.VarianceA {
-			// One logarithm of a product is far cheaper than many of its factors.
-			left := 1.0
-			for t, cov := range j.Covariance[c*len(j.VarianceB) : (c+1)*len(j.VarianceB)] {
-				left *= float64(max(1-cov*cov/((variance+j.Noise)*(j.VarianceB[t]+j.Noise)), 1e-3))
-				if left < 1e-200 {
-					gains[c], left = gains[c]-math.Log(left)/2, 1
-				}
-			}
-			gains[c] -= math.Log(left) / 2
+			row := j.Covariance[c*n:][:n]
+			clear(squares)
+			vec.MulAdd(squares, row, row)
+			gains[c] += t.gain(squares, weights, 1/(variance+j.Noise))
 		}
 	}
 	return gains
+}
+
+// precisions returns 1/(variance + noise) for each target.
+func precisions(variances []float32, noise float32) []float32 {
+	weights := make([]float32, len(variances))
+	for t, variance := range variances {
+		weights[t] = 1 / (variance + noise)
+	}
+	return weights
+}
+
+// tally is scratch space for adding up gains over targets.
+type tally struct{ shares, halves []float32 }
+
+func newTally(targets int) tally {
+	size := (targets + 7) &^ 7
+	return tally{make([]float32, size), make([]float32, size/2)}
+}
+
+// gain returns −½·Σ log(1 − scale·explained·weight).
+func (t tally) gain(explained, weights []float32, scale float32) float64 {
+	clear(t.shares)
+	vec.MulAdd(t.shares[:len(weights)], explained, weights)
+	vec.Affine(t.shares, t.shares, -scale, 1)
+	// One logarithm of a product is far cheaper than many of its factors, and
+	// float32 has the range for eight of them.
+	factors, products := t.shares, t.halves
+	for range 3 {
+		half := len(factors) / 2
+		products = products[:half]
+		clear(products)
+		vec.MulAdd(products, factors[:half], factors[half:])
+		factors, products = products, factors
+	}
+	sum, left := 0.0, 1.0
+	for _, factor := range factors {
+		// Rounding can explain more than all of a variance.
+		if !(factor > 1e-24) {
+			factor = 1e-24
+		}
+		if left *= float64(factor); left < 1e-200 {
+			sum, left = sum+math.Log(left), 1
+		}
+	}
+	return -(sum + math.Log(left)) / 2
 }

@@ -114,12 +114,7 @@ func (p *Planner) tour(pattern []stop) float64 {
 }
 
 func (l *lawnmower) next(s *search) (stop, error) {
-	rest := l.pattern
-	for _, station := range s.Visited {
-		if len(rest) > 0 && rest[0].station == station {
-			rest = rest[1:]
-		}
-	}
+	rest := s.remaining(l.pattern)
 	if len(rest) == 0 && l.complete {
 		return stop{}, errExhausted
 	}
@@ -127,9 +122,6 @@ func (l *lawnmower) next(s *search) (stop, error) {
 		return stop{}, errBudget
 	}
 	goal := rest[0]
-	if math.IsInf(s.around.to(goal.berth), 1) {
-		return stop{}, errExhausted
-	}
 	if s.affords(goal.berth) {
 		return goal, nil
 	}

@@ -10,6 +10,13 @@ var strategies = []kind{
 	{"default", newInfoGain},
 	{"info-gain", newInfoGain},
 	{"lawnmower", newLawnmower},
+	{"random-uniform", newRandomUniform},
+	{"random-edge", newRandomEdge},
+	{"max-entropy", newMaxEntropy},
+	{"mcts", newMCTS},
+	{"smc", newSMC},
+	{"pto", newPTO},
+	{"fixed", newFixed},
 }
 
 // Names lists the planners that [New] knows.
