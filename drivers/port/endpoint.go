@@ -33,7 +33,7 @@ func (a address) start(ctx context.Context) (e endpoint, first io.ReadWriteClose
 		first, _ = e.connect(ctx) // the peer may start later; the next try is logged
 		return e, first, nil
 	case "serial":
-		e = serialDevice(a)
+		e = &serialDevice{name: a.target, baud: a.baud}
 	case "pty":
 		e = terminalPath(a.target)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -19,21 +20,37 @@ const (
 
 // serialDevice opens a serial port by its name, each time afresh, as a device
 // that is plugged in again is a new file.
-type serialDevice address
+type serialDevice struct {
+	name string
 
-func (d serialDevice) connect(context.Context) (io.ReadWriteCloser, error) {
-	line, err := serial.Open(d.target, &serial.Mode{BaudRate: d.baud})
+	mu   sync.Mutex
+	baud int
+	line serial.Port // nil while closed
+}
+
+func (d *serialDevice) connect(context.Context) (io.ReadWriteCloser, error) {
+	d.mu.Lock()
+	baud := d.baud
+	d.mu.Unlock()
+	line, err := serial.Open(d.name, &serial.Mode{BaudRate: baud})
 	if err != nil {
 		return nil, err
 	}
-	if err := discardBacklog(line, d.baud); err != nil {
+	err = discardBacklog(line, baud)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err == nil && d.baud != baud { // it was changed meanwhile
+		err = line.SetMode(&serial.Mode{BaudRate: d.baud})
+	}
+	if err != nil {
 		line.Close()
 		return nil, err
 	}
-	return &serialLine{Port: line}, nil
+	d.line = line
+	return &serialLine{Port: line, device: d}, nil
 }
 
-func (serialDevice) Close() error { return nil }
+func (*serialDevice) Close() error { return nil }
 
 // discardBacklog empties the system's buffer, then reads and drops whatever a
 // bridge was holding behind it. That comes faster than the wire could carry it,
@@ -65,11 +82,15 @@ func discardBacklog(line serial.Port, baud int) error {
 // descriptor's number may belong to another file.
 type serialLine struct {
 	serial.Port
+	device *serialDevice
 	closed atomic.Bool
 }
 
 func (l *serialLine) Close() error {
 	l.closed.Store(true)
+	l.device.mu.Lock()
+	l.device.line = nil
+	l.device.mu.Unlock()
 	return l.Port.Close()
 }
 
