@@ -40,6 +40,7 @@ lint:
 	go vet ./...
 	golangci-lint run
 	cd bench && go vet ./... && golangci-lint run && ruff check && ruff format --check && mypy
+	cd examples && ruff check --line-length 120 && ruff format --check --line-length 120 && mypy --strict .
 
 bench: build
 	cd bench && go run . -python $(PYTHON) -data $(abspath $(REEFNODE_DATA)) $(ONLY)

@@ -7,6 +7,7 @@ require (
 	github.com/bluenviron/gomavlib/v3 v3.3.5
 	github.com/creack/pty v1.1.24
 	github.com/klauspost/compress v1.20.5
+	github.com/mattn/go-shellwords v1.0.17
 	github.com/paulmach/orb v0.15.0
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rogpeppe/go-internal v1.16.0

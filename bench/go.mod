@@ -2,12 +2,16 @@ module reefnode/bench
 
 go 1.26.0
 
-require reefnode v0.0.0
+require (
+	gonum.org/v1/gonum v0.18.0
+	reefnode v0.0.0
+)
 
 require (
 	github.com/bluenviron/gomavlib/v3 v3.3.5 // indirect
 	github.com/creack/pty v1.1.24 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
+	github.com/mattn/go-shellwords v1.0.17 // indirect
 	github.com/paulmach/orb v0.15.0 // indirect
 	go.bug.st/serial v1.8.0 // indirect
 	go.etcd.io/bbolt v1.5.1 // indirect
@@ -18,7 +22,6 @@ require (
 	golang.org/x/term v0.47.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
 	golang.org/x/tools v0.52.0 // indirect
-	gonum.org/v1/gonum v0.18.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 

@@ -19,7 +19,7 @@ func newFixed(p *Planner, start int) (strategy, error) {
 	s, st := p.search(Request{From: p.options.Start}, start), newStepper(p)
 	var stops fixed
 	for i, at := range p.options.Stations {
-		c, err := st.stopAt(s, at)
+		c, err := st.stopAt(s, at, false)
 		if err != nil {
 			return nil, fmt.Errorf("station %d%s", i+1, s.refuse(at, err))
 		}
@@ -31,10 +31,12 @@ func newFixed(p *Planner, start int) (strategy, error) {
 }
 
 // stopAt returns the berth nearest to a position, in the same station, or says
-// what is wrong with the position, as a phrase that follows "is".
-func (st stepper) stopAt(s *search, at geo.XY) (stop, error) {
-	if err := s.router.chart.Check(at); err != nil {
-		return stop{}, err
+// what is wrong with the position, as a phrase that follows "is". If the position
+// only stands for its cell, it need not be navigable itself.
+func (st stepper) stopAt(s *search, at geo.XY, anywhere bool) (stop, error) {
+	hazard := s.router.chart.Check(at)
+	if hazard != nil && !anywhere {
+		return stop{}, hazard
 	}
 	station, mapped := s.site.MappedCell(at)
 	if !mapped {
@@ -54,6 +56,8 @@ func (st stepper) stopAt(s *search, at geo.XY) (stop, error) {
 		return stop{station, best}, nil
 	case open:
 		return stop{}, errors.New("cut off from the vehicle by land, shallows or the boundary")
+	case hazard != nil:
+		return stop{}, hazard
 	}
 	return stop{}, fmt.Errorf("in water too narrow for a clearance of %g m", s.router.margin)
 }

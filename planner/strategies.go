@@ -17,6 +17,7 @@ var strategies = []kind{
 	{"smc", newSMC},
 	{"pto", newPTO},
 	{"fixed", newFixed},
+	{"exec", newExternal},
 }
 
 // Names lists the planners that [New] knows.
