@@ -1,10 +1,11 @@
-// Package autopilot speaks to ArduSub as a companion computer. It is a pure
-// protocol: bytes and the time go in, reports and bytes come out. A Driver has
-// no clock, goroutine or socket, and is not safe for concurrent use.
+// Package autopilot speaks to ArduSub, or to ArduRover on a boat, as a companion
+// computer. It is a pure protocol: bytes and the time go in, reports and bytes
+// come out. A Driver has no goroutine or socket, reads a clock only to date
+// signatures, and is not safe for concurrent use.
 //
-// It listens to one autopilot and ignores every other sender. It never arms,
-// and sends a target or a mode only while the last heartbeat was an ArduSub's,
-// because the same numbers mean other things to other vehicles.
+// It listens to one autopilot, and to anyone's orders. It never arms, and
+// commands only while the last heartbeat was of a Kind that it knows, because
+// the same numbers mean other things to other vehicles.
 //
 // The driver repeats only its heartbeat and its requests for telemetry. The
 // rest is the caller's judgement:
@@ -12,10 +13,10 @@
 //   - Every repeat of a Goto makes the vehicle start the leg again from rest.
 //   - Nothing announces arrival; it must be computed from positions.
 //   - Only a Heartbeat shows that a mode was entered, or left.
-//   - Position.Valid turns false about 8 s after the fix is lost. A vehicle left
-//     in GUIDED then runs away, and SURFACE is refused: AltHold with HoldDepth
-//     is the way up.
+//   - Position.Coasting is the first sign of a lost position. Once Valid turns
+//     false, a sub left in GUIDED runs away, and SURFACE is refused: AltHold with
+//     HoldDepth is the way up.
 //
-// Goto, SetMode, HoldDepth and the telemetry requests were checked against
-// ArduSub 4.5.3 in its own simulator; none has met a real vehicle.
+// The tests of sim/ardusub hold it to ArduSub 4.5.3 in that firmware's own
+// simulator. It has met no real vehicle, and no running ArduRover.
 package autopilot

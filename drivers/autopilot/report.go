@@ -32,7 +32,7 @@ type Position struct {
 	// velocities, so that its error grows.
 	DeadReckoned bool
 	// Coasting is how long the EKF has had neither a GPS fix nor a DVL to go by,
-	// or 0. It is the first sign of a lost position: Valid holds for 7 s more.
+	// or 0. It is the first sign of a lost position: Valid holds for 4 to 7 s more.
 	Coasting time.Duration
 }
 

@@ -71,6 +71,10 @@ func TestGarbageIsCountedAndHoldsNothingUp(t *testing.T) {
 	good := encode(position(1))
 	damaged := slices.Clone(good)
 	damaged[12]++
+	d := NewDecoder()
+	if d.Decode(slices.Concat(good[:12], good, damaged, good)); d.Counts().Damaged < 2 {
+		t.Errorf("counted %+v", d.Counts())
+	}
 	for name, garbage := range map[string][]byte{
 		"text":                 []byte("Init ArduSub\r\n"),
 		"cut frame":            good[:12],

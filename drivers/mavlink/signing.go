@@ -23,7 +23,7 @@ type Key [32]byte
 const maxKeyFile = 1024 // bytes
 
 // ReadKey reads a file of one line: the key as 64 hexadecimal digits, or else a
-// passphrase, whose SHA-256 is the key, as in MAVProxy and Mission Planner.
+// passphrase, whose SHA-256 is the key, as in MAVProxy.
 func ReadKey(path string) (*Key, error) {
 	f, err := os.Open(path)
 	if err != nil {

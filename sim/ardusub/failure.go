@@ -69,8 +69,8 @@ func (v *Vehicle) Fail(f Failure) {
 // Mend ends a failure.
 func (v *Vehicle) Mend(f Failure) { v.failing[f] = false }
 
-// CutPosition takes away the GPS or DVL. The EKF admits it after 8 s. After 16 s
-// the reported position freezes and, in GUIDED, a sub's runaway begins.
+// CutPosition takes away the GPS or DVL. The EKF admits it after 8 or 5 s.
+// After 16 s the reported position freezes and, in GUIDED, a sub's runaway begins.
 func (v *Vehicle) CutPosition() { v.Fail(Position) }
 
 // reboot keeps only the parameters. The battery is counted as full again.

@@ -18,9 +18,10 @@ const (
 	flagsUnaided ardupilotmega.EKF_STATUS_FLAGS = 39  // on the accelerometers alone
 	flagsFrozen  ardupilotmega.EKF_STATUS_FLAGS = 167 // "constant position"
 
-	unaidedAfter = 8 * time.Second
-	frozenAfter  = 16 * time.Second
-	alignTime    = 41 * time.Second // from boot to a position
+	unaidedAfter    = 8 * time.Second
+	unaidedAfterDVL = 5 * time.Second
+	frozenAfter     = 16 * time.Second
+	alignTime       = 41 * time.Second // from boot to a position
 )
 
 const (
@@ -46,7 +47,7 @@ func (v *Vehicle) flags() ardupilotmega.EKF_STATUS_FLAGS {
 	switch cut, since := v.failing[Position], v.now-v.fix.cutAt; {
 	case v.now < v.fix.readyAt, cut && since >= frozenAfter:
 		return flagsFrozen
-	case cut && since >= unaidedAfter:
+	case cut && (since >= unaidedAfter || v.options.Model == DVLSub && since >= unaidedAfterDVL):
 		return flagsUnaided
 	case v.options.Model == DVLSub:
 		return flagsDVL

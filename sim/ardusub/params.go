@@ -23,13 +23,14 @@ const (
 	lowVolts   = "BATT_LOW_VOLT"
 	onLow      = "BATT_FS_LOW_ACT"
 	gpsOff     = "SIM_GPS_DISABLE"
+	dvlOff     = "SIM_VICON_FAIL"
 )
 
 // params starts from the firmware's defaults, but for the two failsafes that
 // disarm a sub with no ground station, which are off.
 func (o Options) params() map[string]float64 {
 	p := map[string]float64{
-		myGCS: 255, onGCSLoss: 0, gpsOff: 0, "FS_CRASH_CHECK": 0,
+		myGCS: 255, onGCSLoss: 0, o.Model.cutParam(): 0, "FS_CRASH_CHECK": 0,
 		monitor: 4, capacity: amps * 1000 * cmp.Or(o.Endurance, 100*time.Hour).Hours(), lowVolts: 0, onLow: 0, "BATT_FS_CRT_ACT": 0,
 	}
 	if o.Model == Boat {
@@ -39,6 +40,15 @@ func (o Options) params() map[string]float64 {
 	}
 	maps.Copy(p, o.Params)
 	return p
+}
+
+// cutParam is the parameter that cuts the position off, as in the firmware's own
+// simulator.
+func (m Model) cutParam() string {
+	if m == DVLSub {
+		return dvlOff
+	}
+	return gpsOff
 }
 
 // CheckParam refuses the name of a parameter that the model lacks.
@@ -67,7 +77,7 @@ func (v *Vehicle) setParam(name string, value float64) {
 	v.params[name] = value
 	v.sendParam(name)
 	switch {
-	case name != gpsOff || v.options.Model == DVLSub:
+	case name != v.options.Model.cutParam():
 	case value != 0:
 		v.Fail(Position)
 	default:
