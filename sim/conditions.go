@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"reefnode/drivers/mavlink"
+	"reefnode/drivers/autopilot"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/sim/ardusub"
@@ -58,20 +58,14 @@ func (c Conditions) validate() error {
 	return nil
 }
 
-// link is how the simulated vehicle appears on a real port.
-type link struct {
-	system byte
-	key    *mavlink.Key
-}
-
-func (c Conditions) launch(s *site.Site, start geo.LatLon, seed uint64, l link) *ardusub.Vehicle {
+func (c Conditions) launch(s *site.Site, start geo.LatLon, seed uint64, link autopilot.Options) *ardusub.Vehicle {
 	east, north := math.Sincos(2 * math.Pi * rand.New(rand.NewPCG(seed, 0x64726966)).Float64())
 	return ardusub.New(ardusub.Options{
 		Start: start, Model: c.Vehicle, Speed: c.Speed, Endurance: c.Endurance, Params: c.Params,
 		Current: loop.VehicleOf(s, survey.Mission{Planning: survey.Planning{Current: c.Current}}).Current,
 		Drift:   geo.XY{X: c.Drift * east, Y: c.Drift * north}, NoOrigin: c.NoOrigin,
 		Seabed: c.seabed(s),
-		System: l.system, Key: l.key, Clock: time.Now,
+		System: link.System, Key: link.Key, Clock: link.Clock,
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"reefnode/drivers/autopilot"
 	"reefnode/drivers/spectrometer"
 	"reefnode/internal/whole"
 	"reefnode/sim/ardusub"
@@ -57,6 +58,8 @@ type World struct {
 	Grounded time.Duration
 
 	scene   Scene
+	link    autopilot.Options // how the vehicle appears on a real port
+	truth   ardusub.Truth
 	noise   *rand.Rand
 	at      geo.XY // the last point of Track
 	spectra int    // taken so far
@@ -64,6 +67,15 @@ type World struct {
 
 // NewWorld loads a scene, and puts the vehicle at its start, armed and in GUIDED.
 func NewWorld(scene Scene, seed uint64) (*World, error) {
+	w, err := loadWorld(scene, true)
+	if err != nil {
+		return nil, err
+	}
+	return w.Launch(scene.Start, seed), nil
+}
+
+// loadWorld returns a world with no vehicle.
+func loadWorld(scene Scene, checkStart bool) (*World, error) {
 	s, file, err := site.Open(scene.Site)
 	switch {
 	case err != nil:
@@ -73,14 +85,14 @@ func NewWorld(scene Scene, seed uint64) (*World, error) {
 	case s.Spectral == nil:
 		return nil, fmt.Errorf("%s: it has no spectral library to simulate a spectrometer with: prepare it with --library", scene.Site)
 	}
-	if err := s.Chart.Require("start", s.Grid.Project(scene.Start)); err != nil {
+	if err := s.Chart.Require("start", s.Grid.Project(scene.Start)); checkStart && err != nil {
 		return nil, whole.Blame(scene.Site, err)
 	}
 	truth, err := LoadTruth(s, scene.TruthCover, scene.TruthSpectra)
 	if err != nil {
 		return nil, err
 	}
-	return (&World{Site: s, SiteFile: file, Truth: truth, scene: scene}).Launch(scene.Start, seed), nil
+	return &World{Site: s, SiteFile: file, Truth: truth, scene: scene}, nil
 }
 
 // Launch returns a new world over the same scene, with its own vehicle.
@@ -92,9 +104,10 @@ func (w *World) Launch(start geo.LatLon, seed uint64) *World {
 func (w *World) LaunchIn(c Conditions, start geo.LatLon, seed uint64) *World {
 	scene := w.scene
 	scene.Conditions = c
+	vehicle := c.launch(w.Site, start, seed, w.link)
 	return &World{
 		Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
-		Vehicle: c.launch(w.Site, start, seed, link{}), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
+		Vehicle: vehicle, truth: vehicle.Truth(), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
 	}
 }
 
@@ -114,14 +127,20 @@ func (w *World) Step() (mavlink, line []byte) {
 	w.scene.inject(w.Vehicle, w.Now)
 	w.Now += step
 	w.Vehicle.Step(step)
-	truth := w.Vehicle.Truth()
-	if truth.Altitude <= 0 {
-		w.Grounded += step
+	return w.Vehicle.Outgoing(), w.moveTo(w.Vehicle.Truth(), step)
+}
+
+// moveTo notes where the vehicle has got to in dt, and returns the spectrometer's
+// line if one is due.
+func (w *World) moveTo(truth ardusub.Truth, dt time.Duration) (line []byte) {
+	if w.truth = truth; truth.Altitude <= 0 {
+		w.Grounded += dt
 	}
-	place := truth.At
-	p := w.Site.Grid.Project(place)
-	if moved := p.Distance(w.at); moved > 0.5 {
-		w.Track, w.Distance, w.at = append(w.Track, place), w.Distance+moved, p
+	p := w.Site.Grid.Project(truth.At)
+	if w.Track == nil {
+		w.Track, w.at = []geo.LatLon{truth.At}, p
+	} else if moved := p.Distance(w.at); moved > 0.5 {
+		w.Track, w.Distance, w.at = append(w.Track, truth.At), w.Distance+moved, p
 	}
 	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra {
 		w.spectra = due
@@ -129,5 +148,5 @@ func (w *World) Step() (mavlink, line []byte) {
 			line = spectrometer.AppendLine(nil, spectrum)
 		}
 	}
-	return w.Vehicle.Outgoing(), line
+	return line
 }

@@ -61,39 +61,3 @@ map against the truth. With no budget given, it flies 2,000 m.`,
 	require(c, "out")
 	return c
 }
-
-func hilCommand() *cobra.Command {
-	o := sim.HILOptions{Log: logger()}
-	c := &cobra.Command{
-		Use:   "hil X.site --truth-cover RASTER --start LAT,LON --autopilot URL",
-		Short: "Play the autopilot and the spectrometer for a separate run",
-		Long: `Play an ArduSub, armed and in GUIDED, and a line-format spectrometer over real
-ports, until interrupted. The URL pty:PATH makes a pseudo-terminal, which the
-node opens as serial:PATH:115200.`,
-		Example: `  reefnode hil reef.site --truth-cover cover.tif --start -14.693061,145.457194 \
-      --autopilot tcp-listen:127.0.0.1:5760 --spectrometer pty:spectrometer --speedup 20`,
-		Args: takes(1, 1, "one site file"),
-		PreRunE: func(*cobra.Command, []string) error {
-			if !(o.Speedup >= 0.1 && o.Speedup <= 1000) {
-				return errors.New("--speedup must be from 0.1 to 1000")
-			}
-			return o.Validate()
-		},
-		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
-			o.Site = args[0]
-			flown, err := sim.HIL(ctx, o)
-			return outcome{value: flown}, err
-		}),
-	}
-	f := c.Flags()
-	f.SortFlags = false
-	sceneFlags(c, &o.Scene)
-	conditionFlags(f, &o.Conditions)
-	f.Float64Var(&o.Speed, "speed", 0, "the vehicle's speed through the water, in `m/s` (default 1)")
-	f.Var(url(&o.Autopilot), "autopilot", "where to speak MAVLink")
-	f.Var(url(&o.Spectrometer), "spectrometer", "where to send spectra")
-	f.Float64Var(&o.Speedup, "speedup", 1, "times real time; give run --clock autopilot too")
-	f.Uint64Var(&o.Seed, "seed", 1, "seed of the spectrometer's noise")
-	require(c, "autopilot")
-	return c
-}
