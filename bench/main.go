@@ -13,7 +13,7 @@ import (
 
 var (
 	dataDir   = flag.String("data", "../../shared/data", "folder of the public data")
-	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn and threadpoolctl")
+	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn, threadpoolctl, pandas and rasterio")
 	binary    = flag.String("reefnode", "../bin/reefnode", "the binary to time")
 	draws     = flag.Int("draws", 40, "random draws to average; half as many surveys")
 	firstSeed = flag.Uint64("seed", 101, "first of the three generated scenes")
@@ -28,6 +28,7 @@ var measurements = []struct {
 	{"kernels", kernels},
 	{"rasters", rasters},
 	{"reference", reference},
+	{"traverse", traverse},
 	{"efficiency", efficiency},
 	{"robustness", robustness},
 	{"intervals", intervals},

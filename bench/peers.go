@@ -21,6 +21,8 @@ type answer struct {
 	MS    float64
 	Mean  []float32
 	Gains []float64
+
+	Metres, RMSE float64
 }
 
 // ask has peers.py do a task.

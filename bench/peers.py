@@ -152,7 +152,31 @@ def reference(given: Json) -> Json:
     return {"Mean": np.array(means).T.ravel().tolist(), "Gains": gains.tolist()}
 
 
+def traverse(given: Json) -> Json:
+    """The reference script's own traverses under the paper's kernel, from the cells nearest to our starts."""
+    script = ast.parse(Path(given["Script"]).read_text())
+    # Everything up to its last definition: the data and the models, without the experiment.
+    del script.body[1 + max(i for i, node in enumerate(script.body) if isinstance(node, ast.ClassDef)) :]
+    names: Json = {}
+    sys.argv = [given["Script"], given["Scene"]]
+    exec(compile(script, given["Script"], "exec"), names)  # noqa: S102
+    model, place = names["Map"](names["paper"], [1, 500, 2, 0.1]), names["place"]
+    with names["rasterio"].open(Path(given["Scene"]) / "prior.tif") as prior:
+        corners = [np.multiply(prior.index(at["X"], at["Y"]), prior.res[0]) for at in given["Starts"]]
+    starts = cdist(corners, place).argmin(1)
+    times = []
+    for _ in range(given["Rounds"]):
+        began = time.perf_counter()
+        paths = [model.traverse(given["Planner"], start) for start in starts]
+        times.append(time.perf_counter() - began)
+    return {
+        "MS": 1e3 * min(times) / len(starts),
+        "Metres": np.mean([np.linalg.norm(np.diff(place[path], axis=0), axis=1).sum() for path in paths]),
+        "RMSE": np.mean([model.error(path) for path in paths]),
+    }
+
+
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (exact, refit, rank_one, reference)}
+    tasks = {task.__name__: task for task in (exact, refit, rank_one, reference, traverse)}
     with threadpool_limits(1):
         print(json.dumps(tasks[sys.argv[1]](json.loads(Path(sys.argv[2]).read_text()))))

@@ -40,7 +40,7 @@ func inputs(s *site.Site, layers [][]float32) gp.Inputs {
 			in.Values = append(in.Values, layer[cell])
 		}
 	}
-	return in
+	return in.Measured()
 }
 
 // looks turns the prior into the default model's features: depth, and the

@@ -115,3 +115,15 @@ func (m *Map) Joint(candidates, targets []int) []Joint {
 	}
 	return all
 }
+
+// Gains returns the information that a sample at each candidate gives about
+// the targets, where [gp.Process.AddGains] can find it quickly, and else nil.
+func (m *Map) Gains(candidates, targets []int) []float64 {
+	gains := make([]float64, len(candidates))
+	for _, c := range m.informed()[0].channels {
+		if !c.posterior().AddGains(gains, candidates, targets, gp.NoiseVariance(c.kernel(), 1)) {
+			return nil
+		}
+	}
+	return gains
+}

@@ -9,16 +9,18 @@ import (
 )
 
 const (
-	harmonics   = 12   // cosines along each side of the box
+	mostWaves   = 32
+	smcWaves    = 20
+	ptoWaves    = 12
 	probeCount  = 1000 // stations that stand for the entropy map
-	sharpness   = 1.0
-	smoothness  = 1.5
+	sharpness   = 3.0
+	smoothness  = 0.5
 	domainShare = 1.0
 )
 
 // spectrum is a distribution over the box, as its coefficients on the basis
 // cos(iπx/width)·cos(jπy/height).
-type spectrum [harmonics][harmonics]float64
+type spectrum [mostWaves][mostWaves]float64
 
 // ergodic measures how far the time that a path spends in each place is from
 // the entropy map (Mathew and Mezić, 2011). For their spectra c and φ,
@@ -27,6 +29,8 @@ type spectrum [harmonics][harmonics]float64
 //
 // The map covers the stations that the survey could reach.
 type ergodic struct {
+	harmonics int // cosines along each side of the box
+
 	stops   []stop
 	probes  []int
 	corner  geo.XY // south-west
@@ -35,12 +39,12 @@ type ergodic struct {
 }
 
 // newErgodic takes the water within reach metres of the start.
-func newErgodic(p *Planner, start int, reach float64) *ergodic {
+func newErgodic(p *Planner, start int, reach float64, harmonics int) *ergodic {
 	g := p.site.Grid
 	reach = gridExcess*reach + g.Cell
 	p.around.start(start, 0)
 	p.around.grow(func(d float32) bool { return float64(d) <= reach*domainShare })
-	e := &ergodic{stops: p.stops(p.around.settled)}
+	e := &ergodic{harmonics: harmonics, stops: p.stops(p.around.settled)}
 	if p.home != nil {
 		e.stops = slices.DeleteFunc(e.stops, func(c stop) bool { return p.around.to(c.berth)+p.home.to(c.berth) > reach })
 	}
@@ -58,8 +62,8 @@ func newErgodic(p *Planner, start int, reach float64) *ergodic {
 func (e *ergodic) frame(corner, size geo.XY) {
 	e.corner, e.size = corner, size
 	side := max(size.X, size.Y)
-	for i := range harmonics {
-		for j := range harmonics {
+	for i := range e.harmonics {
+		for j := range e.harmonics {
 			kx, ky := float64(i)*side/size.X, float64(j)*side/size.Y
 			e.weights[i][j] = math.Pow(1+kx*kx+ky*ky, -smoothness) * float64((1+min(i, 1))*(1+min(j, 1)))
 		}
@@ -67,10 +71,10 @@ func (e *ergodic) frame(corner, size geo.XY) {
 }
 
 // waves returns cos(kπt/length) for each k, and its derivative by t.
-func waves(t, length float64) (values, slopes [harmonics]float64) {
+func (e *ergodic) waves(t, length float64) (values, slopes [mostWaves]float64) {
 	sin1, cos1 := math.Sincos(math.Pi * t / length)
 	sin, cos := 0.0, 1.0
-	for k := range harmonics {
+	for k := range e.harmonics {
 		values[k], slopes[k] = cos, -float64(k)*math.Pi/length*sin
 		sin, cos = sin*cos1+cos*sin1, cos*cos1-sin*sin1
 	}
@@ -79,11 +83,11 @@ func waves(t, length float64) (values, slopes [harmonics]float64) {
 
 // add puts a mass at a point.
 func (e *ergodic) add(c *spectrum, at geo.XY, mass float64) {
-	xs, _ := waves(at.X-e.corner.X, e.size.X)
-	ys, _ := waves(at.Y-e.corner.Y, e.size.Y)
-	for i := range c {
+	xs, _ := e.waves(at.X-e.corner.X, e.size.X)
+	ys, _ := e.waves(at.Y-e.corner.Y, e.size.Y)
+	for i := range e.harmonics {
 		row, x := &c[i], mass*xs[i]
-		for j := range row {
+		for j := range row[:e.harmonics] {
 			row[j] += x * ys[j]
 		}
 	}
@@ -97,7 +101,7 @@ func (e *ergodic) addLeg(s *search, c *spectrum, from, to geo.XY) {
 		return
 	}
 	length := from.Distance(to)
-	pieces := math.Ceil(length * 2 * harmonics / max(e.size.X, e.size.Y))
+	pieces := math.Ceil(length * 2 * float64(e.harmonics) / max(e.size.X, e.size.Y))
 	for i := 0.5; i < pieces; i++ {
 		e.add(c, along(from, Heading(from, to), length*i/pieces), length/pieces)
 	}
@@ -135,8 +139,8 @@ func (e *ergodic) entropyMap(s *search) (phi spectrum) {
 // derivative of E by each coefficient, with the mass held.
 func (e *ergodic) metric(c, phi *spectrum) float64 {
 	sum, scale := 0.0, 1/c[0][0]
-	for i := range c {
-		for j := range c[i] {
+	for i := range e.harmonics {
+		for j := range e.harmonics {
 			gap := c[i][j]*scale - phi[i][j]
 			sum += e.weights[i][j] * gap * gap
 			c[i][j] = 2 * e.weights[i][j] * gap * scale
@@ -148,11 +152,11 @@ func (e *ergodic) metric(c, phi *spectrum) float64 {
 // slope returns the gradient of E by the position of a unit mass, given what
 // metric left.
 func (e *ergodic) slope(pull *spectrum, at geo.XY) (gradient geo.XY) {
-	xs, dxs := waves(at.X-e.corner.X, e.size.X)
-	ys, dys := waves(at.Y-e.corner.Y, e.size.Y)
-	for i := range pull {
+	xs, dxs := e.waves(at.X-e.corner.X, e.size.X)
+	ys, dys := e.waves(at.Y-e.corner.Y, e.size.Y)
+	for i := range e.harmonics {
 		var value, slope float64
-		for j, w := range &pull[i] {
+		for j, w := range pull[i][:e.harmonics] {
 			value, slope = value+w*ys[j], slope+w*dys[j]
 		}
 		gradient.X, gradient.Y = gradient.X+dxs[i]*value, gradient.Y+xs[i]*slope

@@ -122,7 +122,7 @@ func (e *external) answer(s *search, question string, cells []int) any {
 	case question == "gain":
 		var gains []float64
 		for some := range slices.Chunk(cells, candidateCount) {
-			gains = append(gains, Gains(s.foresee(some, e.targets))...)
+			gains = append(gains, e.gains(s, some)...)
 		}
 		return gains
 	}

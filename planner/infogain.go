@@ -46,7 +46,17 @@ func (g infoGain) next(s *search) (stop, error) {
 		return stop{}, err
 	}
 	stops = draw(stops, candidateCount, g.seed, uint64(1+len(s.Visited)))
-	return highest(stops, Gains(s.foresee(stationsOf(stops), g.targets))), nil
+	return highest(stops, g.gains(s, stationsOf(stops))), nil
+}
+
+// gains is [Gains], by the map's own quicker way if it has one.
+func (g infoGain) gains(s *search, cells []int) []float64 {
+	if m, ok := s.belief.(*estimator.Map); ok && len(s.Ahead) == 0 {
+		if gains := m.Gains(cells, g.targets); gains != nil {
+			return gains
+		}
+	}
+	return Gains(s.foresee(cells, g.targets))
 }
 
 // Gains returns, for each candidate c, the information in nats that its sample

@@ -11,7 +11,11 @@ import (
 // detour is how many times its length a move on the lattice may take by water.
 const detour = 1.5
 
-// lattice is an 8-connected grid of stations around the vehicle, a step apart.
+// pitchShare spaces the lattice so that its straight and diagonal moves average
+// about a step.
+const pitchShare = 0.8
+
+// lattice is an 8-connected grid of stations around the vehicle.
 // The vehicle is the node after the last stop.
 type lattice struct {
 	stops []stop
@@ -25,10 +29,10 @@ type move struct {
 }
 
 // lattice lays out the nodes up to depth moves away. One that falls on a hazard
-// or a stale station shifts to the nearest that will do, within half a step.
+// or a stale station shifts to the nearest that will do, within half a pitch.
 func (st stepper) lattice(s *search, depth int) lattice {
 	g := s.site.Grid
-	pitch := int(math.Round(min(st.step/g.Cell, float64(max(g.Width, g.Height))/2+1)))
+	pitch := int(math.Round(min(pitchShare*st.step/g.Cell, float64(max(g.Width, g.Height))/2+1)))
 	limit := gridExcess * math.Sqrt2 * (float64(depth) + 0.5) * float64(pitch) * g.Cell
 	s.around.grow(func(d float32) bool { return float64(d) <= limit })
 	usable := func(berth int) bool { return float64(s.around.distance[berth]) <= limit }

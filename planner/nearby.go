@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"reefnode/site/geo"
 )
 
 // gridExcess is the most that the flood overstates a straight leg: √(4 − 2√2).
@@ -66,7 +68,7 @@ func (st stepper) within(s *search, radius float64) []stop {
 	byWater := gridExcess*radius + chart.Cell
 	// In a small circle, sight lines are cheaper than a flood.
 	sight := radius < 16*g.Cell
-	flooded := false
+	free, flooded := sight && s.hazardFree(radius), false
 	flood := func(berth int) bool {
 		if !flooded {
 			s.around.grow(func(d float32) bool { return float64(d) <= byWater })
@@ -79,13 +81,9 @@ func (st stepper) within(s *search, radius float64) []stop {
 		if flooded && flood(berth) {
 			return inside(berth)
 		}
-		return s.router.open(berth) && inside(berth) && (sight && s.router.clear(s.From, chart.Centre(berth)) || flood(berth))
+		return s.router.open(berth) && inside(berth) && (free || sight && s.router.clear(s.From, chart.Centre(berth)) || flood(berth))
 	}
-	span := func(middle float64, cells int) (first, last int) {
-		return int(max(0, (middle-radius)/g.Cell)), int(min(float64(cells-1), (middle+radius)/g.Cell))
-	}
-	left, right := span(s.From.X-g.West, g.Width)
-	top, bottom := span(g.North-s.From.Y, g.Height)
+	left, right, top, bottom := square(g, s.From, radius)
 	var stops []stop
 	for y := top; y <= bottom; y++ {
 		for station := y*g.Width + left; station <= y*g.Width+right; station++ {
@@ -98,6 +96,28 @@ func (st stepper) within(s *search, radius float64) []stop {
 		}
 	}
 	return stops
+}
+
+// hazardFree reports whether every open berth within a radius is in sight,
+// because only the chart's edge is near.
+func (s *search) hazardFree(radius float64) bool {
+	c := s.router.chart
+	left, right, top, bottom := square(c.Grid, s.From, radius+s.router.margin)
+	for y := top; y <= bottom; y++ {
+		for cell := y*c.Grid.Width + left; cell <= y*c.Grid.Width+right; cell++ {
+			if !c.Navigable(cell) {
+				return false
+			}
+		}
+	}
+	return s.router.clear(s.From, s.From)
+}
+
+// square returns the first and last columns and rows that a circle touches.
+func square(g geo.Grid, at geo.XY, radius float64) (left, right, top, bottom int) {
+	index := func(metres float64, cells int) int { return int(max(0, min(metres/g.Cell, float64(cells-1)))) }
+	x, y := at.X-g.West, g.North-at.Y
+	return index(x-radius, g.Width), index(x+radius, g.Width), index(y-radius, g.Height), index(y+radius, g.Height)
 }
 
 // berth returns the most central of a station's chart cells that is usable.
@@ -121,70 +141,4 @@ func (st stepper) rim(s *search, stops []stop) []stop {
 	}
 	edge = min(edge, st.step-s.site.Grid.Cell) - 1e-3
 	return slices.DeleteFunc(stops, func(c stop) bool { return distance(c) < edge })
-}
-
-// corner returns the first chart cell of a station.
-func (p *Planner) corner(station int) int {
-	width, chartWidth := p.site.Grid.Width, p.site.Chart.Grid.Width
-	k := chartWidth / width
-	return station/width*k*chartWidth + station%width*k
-}
-
-// stale marks the stations visited, and the one that the vehicle is in.
-func (s *search) stale() map[int]bool {
-	stale := make(map[int]bool, 1+len(s.Visited))
-	for _, station := range s.Visited {
-		stale[station] = true
-	}
-	if here, ok := s.site.Grid.Index(s.From); ok {
-		stale[here] = true
-	}
-	return stale
-}
-
-// canTake reports whether the budget covers a berth that is in sight or has
-// been flooded. With nothing to keep in reach, that needs no search.
-func (s *search) canTake(berth int) bool {
-	return s.home == nil && math.IsInf(s.reach(s.Left), 1) || s.joined(berth) && s.affords(berth)
-}
-
-// joined reports whether a berth is open, and in the vehicle's own water.
-func (s *search) joined(berth int) bool {
-	if s.home != nil {
-		return s.router.open(berth) && !math.IsInf(s.home.to(berth), 1)
-	}
-	return s.router.open(berth) && !math.IsInf(s.around.to(berth), 1)
-}
-
-// farthest returns the distance that the flood from the vehicle has come.
-func (s *search) farthest() float64 {
-	return float64(s.around.distance[s.around.settled[len(s.around.settled)-1]])
-}
-
-// stopsLeft is how many more samples the survey takes, or 0 if it samples all
-// along the way.
-func (s *search) stopsLeft() int {
-	if s.options.Stops == 0 {
-		return 0
-	}
-	return max(1, s.options.Stops-len(s.Visited))
-}
-
-func stationsOf(stops []stop) []int {
-	cells := make([]int, len(stops))
-	for i, c := range stops {
-		cells[i] = c.station
-	}
-	return cells
-}
-
-// highest returns the first stop with the greatest score.
-func highest(stops []stop, scores []float64) stop {
-	best := 0
-	for i, score := range scores {
-		if score > scores[best] {
-			best = i
-		}
-	}
-	return stops[best]
 }

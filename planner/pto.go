@@ -23,7 +23,7 @@ type pto struct {
 }
 
 func newPTO(p *Planner, start int) (strategy, error) {
-	return pto{newStepper(p), newErgodic(p, start, p.reach(p.options.Budget))}, nil
+	return pto{newStepper(p), newErgodic(p, start, p.reach(p.options.Budget), ptoWaves)}, nil
 }
 
 func (p pto) next(s *search) (stop, error) {

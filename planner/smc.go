@@ -14,7 +14,7 @@ func newSMC(p *Planner, start int) (strategy, error) {
 	if p.options.Stops > 0 && p.home == nil {
 		reach = min(reach, float64(p.options.Stops)*st.step)
 	}
-	return smc{st, newErgodic(p, start, reach)}, nil
+	return smc{st, newErgodic(p, start, reach, smcWaves)}, nil
 }
 
 func (m smc) next(s *search) (stop, error) {

@@ -39,7 +39,7 @@ func (e *evidence) load(batch []Observation) {
 //	cost  = F·(½·log|K| + tr(YᵀK⁻¹Y)/2C)
 //	∂cost = Σ pull∘∂K,  pull = ½F·(K⁻¹ − K⁻¹YYᵀK⁻¹/C)
 //
-// ∂K is taken by central differences, so a kernel needs no derivatives.
+// Except for the product kernel, ∂K is taken by central differences.
 func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 	e.load(batch)
 	n := len(batch)
@@ -54,6 +54,10 @@ func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 	e.t.transposed(&e.a, -1)
 	e.pull.add(&e.a, &e.t)
 
+	if k, ok := e.kernel.(*Product); ok {
+		e.productGradient(k, batch, gradient)
+		return e.freedom * cost
+	}
 	const step = 0.05
 	for i, p := range e.params {
 		centre := *p
@@ -81,4 +85,29 @@ func (e *evidence) pulled(batch []Observation) float64 {
 		}
 	}
 	return sum
+}
+
+// productGradient adds Σ pull∘∂K in closed form, from the K that load left. By
+// the logarithm of the signal ∂k = 2k, and of a length, k·distance²/length².
+func (e *evidence) productGradient(k *Product, batch []Observation, gradient []float64) {
+	in := e.pairs.in
+	var signal, place, look, noise float64
+	for i, a := range e.points {
+		pull, cov := e.pull.row(i), e.k.row(i)
+		signal, noise = signal+float64(pull[i]*cov[i]), noise+float64(pull[i]*batch[i].Noise)
+		x, y := in.place(a)
+		for j, b := range e.points[:i] {
+			var apart float32
+			other := in.look(b)
+			for d, v := range in.look(a) {
+				apart += (v - other[d]) * (v - other[d])
+			}
+			bx, by := in.place(b)
+			both := 2 * float64(pull[j]*cov[j])
+			signal, place, look = signal+both, place+both*float64((x-bx)*(x-bx)+(y-by)*(y-by)), look+both*float64(apart)
+		}
+	}
+	for i, sum := range []float64{2 * signal, place / (k.PlaceLength * k.PlaceLength), look / (k.LookLength * k.LookLength), 2 * k.Noise * k.Noise * noise} {
+		gradient[i] += e.freedom / 2 * sum
+	}
 }

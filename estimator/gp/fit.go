@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 )
 
@@ -36,21 +37,13 @@ func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
 	e := evidence{pairs: pairs{in: in}, kernel: k, params: params, freedom: prior.Freedom}
 	batches := batches(in, observations)
 
-	best, least := slices.Clone(median), math.Inf(1)
-	gradient := make([]float64, len(params))
-	var last []float64
 	set := func(logs []float64) {
 		for i, p := range params {
 			// Far outside the prior the float32 arithmetic would overflow.
 			*p = math.Exp(max(median[i]-7, min(logs[i], median[i]+7)))
 		}
 	}
-	cost := 0.0
-	visit := func(logs []float64) {
-		if slices.Equal(logs, last) {
-			return
-		}
-		last, cost = slices.Clone(logs), 0
+	set(minimise(median, prior.Steps, func(logs, gradient []float64) (cost float64) {
 		set(logs)
 		for i, v := range logs {
 			z := (v - median[i]) / prior.Width
@@ -60,18 +53,38 @@ func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
 		for _, batch := range batches {
 			cost += e.cost(batch, gradient)
 		}
-		if cost < least {
-			best, least = last, cost
-		}
+		return cost
+	}))
+	return k
+}
+
+// minimise returns the best of the points that L-BFGS visits. It steps the line
+// search itself: the goroutines of optimize.Minimize cost more than a small fit.
+func minimise(start []float64, steps int, cost func(x, gradient []float64) float64) []float64 {
+	const flat = 0.3 // of the steepest slope
+	at := optimize.Location{X: slices.Clone(start), Gradient: make([]float64, len(start))}
+	at.F = cost(at.X, at.Gradient)
+	best, least, last := slices.Clone(start), at.F, slices.Clone(start)
+	search := optimize.LinesearchMethod{NextDirectioner: &optimize.LBFGS{Store: 15}, Linesearcher: &optimize.Bisection{}}
+	if !(floats.Norm(at.Gradient, math.Inf(1)) >= flat) {
+		return best
 	}
 	// Near the optimum, rounding ends the line search with an error; the best
 	// point visited stands either way.
-	_, _ = optimize.Minimize(optimize.Problem{
-		Func: func(logs []float64) float64 { visit(logs); return cost },
-		Grad: func(dst, logs []float64) { visit(logs); copy(dst, gradient) },
-	}, median, &optimize.Settings{FuncEvaluations: prior.Steps, GradientThreshold: 0.3}, &optimize.LBFGS{})
-	set(best)
-	return k
+	for op, err := search.Init(&at); err == nil && steps > 1; op, err = search.Iterate(&at) {
+		if op == optimize.MajorIteration && !(floats.Norm(at.Gradient, math.Inf(1)) >= flat) {
+			break
+		}
+		if !slices.Equal(at.X, last) {
+			copy(last, at.X)
+			steps--
+			if at.F = cost(at.X, at.Gradient); at.F < least {
+				least = at.F
+				copy(best, at.X)
+			}
+		}
+	}
+	return best
 }
 
 // Gram returns YᵀK⁻¹Y for the observations' values Y, row by row, over the same

@@ -12,6 +12,19 @@ import (
 type Inputs struct {
 	Dims   int       // 2 for the position, plus the features
 	Values []float32 // Dims for each point
+
+	lo, hi [2]float32 // of the positions, once measured
+}
+
+// Measured returns the inputs with their extent, which saves each new process
+// a pass over them.
+func (in Inputs) Measured() Inputs {
+	for point := range len(in.Values) / in.Dims {
+		x, y := in.place(point)
+		in.lo = [2]float32{min(in.lo[0], x), min(in.lo[1], y)}
+		in.hi = [2]float32{max(in.hi[0], x+1), max(in.hi[1], y+1)}
+	}
+	return in
 }
 
 func (in Inputs) place(point int) (x, y float32) {
@@ -105,8 +118,14 @@ func (k *Product) addLocal(w *pairs, dst *matrix) {
 	t := w.squares.data
 	vec.Affine(t, t, -1, 0)
 	vec.Exp(t, t)
-	vec.Axpy(float32(k.Signal*k.Signal), t, dst.data)
+	signal := float32(k.Signal * k.Signal)
+	vec.Affine(t, t, signal, signal*faintest)
+	vec.Axpy(1, t, dst.data)
 }
+
+// faintest is the correlation left between the most distant points. Without
+// it, their products would be denormal, which is very slow.
+const faintest = 1e-9
 
 func (k *Product) variance([]float32) float32 { return float32(k.Signal * k.Signal) }
 

@@ -48,11 +48,10 @@ func New(layout Layout, k Kernel) *Process {
 		inducing: layout.Inducing, capacity: layout.Neighbours,
 		index: map[int32]int32{},
 	}
-	for point := range len(p.in.Values) / p.in.Dims {
-		x, y := p.in.place(point)
-		p.root.lo = [2]float32{min(p.root.lo[0], x), min(p.root.lo[1], y)}
-		p.root.hi = [2]float32{max(p.root.hi[0], x+1), max(p.root.hi[1], y+1)}
+	if p.in.hi == [2]float32{} {
+		p.in = p.in.Measured()
 	}
+	p.root.lo, p.root.hi = p.in.lo, p.in.hi
 	m := len(p.inducing)
 	l := p.local(0)
 	l.pairs.global(&l.k, k, p.inducing, p.inducing)

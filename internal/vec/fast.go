@@ -39,3 +39,8 @@ func tileFast(depth int, a *float32, lda int, b *panelRow, c *float32, ldc int)
 //
 //go:noescape
 func rowFast(n, k int, a, b *float32, ldb int, c *float32)
+
+// bellFast is BellProducts for at least one row, given bellTable.
+//
+//go:noescape
+func bellFast(dst []float64, a *float32, inner, outer int, b *float32, ldb int, table *float32)

@@ -18,3 +18,5 @@ func expFast(_, _ []float32, _ *float32)                    {}
 func packFast(*panelRow, int, *float32, int)                {}
 func tileFast(int, *float32, int, *panelRow, *float32, int) {}
 func rowFast(_, _ int, _, _ *float32, _ int, _ *float32)    {}
+
+func bellFast(_ []float64, _ *float32, _, _ int, _ *float32, _ int, _ *float32) {}

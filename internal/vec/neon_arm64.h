@@ -15,3 +15,17 @@
 
 // d += n * lane 0 of m
 #define FMLALANE(m, n, d) NEON(0x4F801000, m, n, d)
+
+#define FMAX4(m, n, d) NEON(0x4E20F400, m, n, d)
+#define FMLA4(m, n, d) NEON(0x4E20CC00, m, n, d) // d += n * m
+#define FMLS4(m, n, d) NEON(0x4EA0CC00, m, n, d) // d -= n * m
+#define MOV4(n, d) NEON(0x4EA01C00, n, n, d)
+#define ADD4(m, n, d) NEON(0x4EA08400, m, n, d) // as integers
+#define SHL4(bits, n, d) NEON(0x4F005400, 32+bits, n, d)
+#define FRINTN4(n, d) NEON(0x4E218800, 0, n, d) // the nearest whole number
+#define FCVTNS4(n, d) NEON(0x4E21A800, 0, n, d) // the same, as an integer
+
+// On two float64 lanes.
+#define FCVTL(n, d) NEON(0x0E617800, 0, n, d)  // from the low float32 lanes
+#define FCVTL2(n, d) NEON(0x4E617800, 0, n, d) // from the high ones
+#define FMUL2(m, n, d) NEON(0x6E60DC00, m, n, d)
