@@ -22,7 +22,7 @@ type answer struct {
 	Mean  []float32
 	Gains []float64
 
-	Metres, RMSE float64
+	Metres, RMSE, GivenRMSE float64
 }
 
 // ask has peers.py do a task.

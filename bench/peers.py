@@ -153,7 +153,7 @@ def reference(given: Json) -> Json:
 
 
 def traverse(given: Json) -> Json:
-    """The reference script's own traverses under the paper's kernel, from the cells nearest to our starts."""
+    """The reference script's own traverses under the paper's kernel, from our starts, and its score for our paths."""
     script = ast.parse(Path(given["Script"]).read_text())
     # Everything up to its last definition: the data and the models, without the experiment.
     del script.body[1 + max(i for i, node in enumerate(script.body) if isinstance(node, ast.ClassDef)) :]
@@ -162,8 +162,9 @@ def traverse(given: Json) -> Json:
     exec(compile(script, given["Script"], "exec"), names)  # noqa: S102
     model, place = names["Map"](names["paper"], [1, 500, 2, 0.1]), names["place"]
     with names["rasterio"].open(Path(given["Scene"]) / "prior.tif") as prior:
-        corners = [np.multiply(prior.index(at["X"], at["Y"]), prior.res[0]) for at in given["Starts"]]
-    starts = cdist(corners, place).argmin(1)
+        corners = [[np.multiply(prior.index(p["X"], p["Y"]), prior.res[0]) for p in path] for path in given["Paths"]]
+    ours = [cdist(path, place).argmin(1) for path in corners]
+    starts = [path[0] for path in ours]
     times = []
     for _ in range(given["Rounds"]):
         began = time.perf_counter()
@@ -173,6 +174,7 @@ def traverse(given: Json) -> Json:
         "MS": 1e3 * min(times) / len(starts),
         "Metres": np.mean([np.linalg.norm(np.diff(place[path], axis=0), axis=1).sum() for path in paths]),
         "RMSE": np.mean([model.error(path) for path in paths]),
+        "GivenRMSE": np.mean([model.error(path) for path in ours]),
     }
 
 

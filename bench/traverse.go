@@ -23,7 +23,7 @@ import (
 // reference's time is its choice of 19 stations. Ours also has the set-up of the
 // map and the planner, routing, sensing and encoding spectra, and four refits.
 func traverse() {
-	header("scene", "travel", "planner", "reefnode, ms", "reference, ms", "ratio", "reefnode, m", "reference, m", "reefnode, RMSE", "reference, RMSE")
+	header("scene", "travel", "planner", "reefnode, ms", "reference, ms", "ratio", "reefnode, m", "reference, m", "reefnode, RMSE", "its stations on the reference's map", "reference, RMSE")
 	for _, name := range []string{"lizard", "samson"} {
 		for _, travel := range []string{"anywhere", "charted"} {
 			s := replay(name, 0)
@@ -37,13 +37,13 @@ func traverse() {
 				if travel == "charted" && strategy != "info-gain" {
 					continue
 				}
+				ours, paths := s.paperTraverses(base, strategy, starts)
 				theirs := ask("traverse", map[string]any{
 					"Script": filepath.Join(*dataDir, "..", "reference", "paper_method.py"), "Scene": filepath.Join(*dataDir, name+"-replay"),
-					"Planner": strategy, "Starts": starts, "Rounds": traverseRounds,
+					"Planner": strategy, "Paths": paths, "Rounds": traverseRounds,
 				})
-				ours := s.paperTraverses(base, strategy, starts)
 				row(name, travel, strategy, fmt.Sprintf("%.2f", ours.MS), fmt.Sprintf("%.2f", theirs.MS), fmt.Sprintf("%.1f", theirs.MS/ours.MS),
-					math.Round(ours.Metres), math.Round(theirs.Metres), fmt.Sprintf("%.3f", ours.RMSE), fmt.Sprintf("%.3f", theirs.RMSE))
+					math.Round(ours.Metres), math.Round(theirs.Metres), fmt.Sprintf("%.3f", ours.RMSE), fmt.Sprintf("%.3f", theirs.GivenRMSE), fmt.Sprintf("%.3f", theirs.RMSE))
 			}
 		}
 	}
@@ -69,10 +69,11 @@ func (s *scene) joinedStarts(count int) (starts []geo.XY) {
 	return spread
 }
 
-func (s *scene) paperTraverses(base *estimator.Map, strategy string, starts []geo.XY) answer {
+func (s *scene) paperTraverses(base *estimator.Map, strategy string, starts []geo.XY) (a answer, paths [][]geo.XY) {
 	mission := survey.DefaultMission()
 	mission.Planner, mission.Model, mission.Samples, mission.OpenEnded = strategy, "paper", 20, true
-	a, n := answer{MS: math.Inf(1)}, float64(len(starts))
+	a.MS = math.Inf(1)
+	n := float64(len(starts))
 	for round := range traverseRounds + 1 {
 		began := time.Now()
 		for i, start := range starts {
@@ -80,6 +81,10 @@ func (s *scene) paperTraverses(base *estimator.Map, strategy string, starts []ge
 			worker := node.NewWorkerOn(base.Fresh(), mission)
 			t := must(s.Traverse(context.Background(), worker, s.World.Site.Grid.Unproject(start), nil))
 			if round == 0 {
+				paths = append(paths, nil)
+				for _, cell := range worker.Map.Summaries().Cells {
+					paths[i] = append(paths[i], s.World.Site.Grid.Centre(int(cell)))
+				}
 				a.Metres += t.Spent.Metres / n
 				a.RMSE += s.scorer.CoverRMSE(worker.Map.Cover(s.scorer.Cells)) / n
 			}
@@ -88,5 +93,5 @@ func (s *scene) paperTraverses(base *estimator.Map, strategy string, starts []ge
 			a.MS = min(a.MS, ms(time.Since(began))/n)
 		}
 	}
-	return a
+	return a, paths
 }
