@@ -5,6 +5,7 @@ import (
 
 	"reefnode/drivers/autopilot"
 	"reefnode/drivers/spectrometer"
+	"reefnode/drivers/spectrometer/device"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -14,29 +15,40 @@ type Sink interface {
 	Send(toAutopilot []byte)
 	Keep(survey.Record)
 	Queue(loop.Job)
-	Say(text string)
+	Say(loop.Say)
 }
+
+// tallyEvery is how often what the ports have skipped is recorded.
+const tallyEvery = 10 * time.Second
 
 // Core turns the devices' bytes into the loop's events, and its commands back
 // into bytes.
 type Core struct {
 	Loop *loop.Loop
+	// Sensor's outgoing bytes are for the caller to send.
+	Sensor *spectrometer.Sensor
+	// KeepCounts records the spectrometer's readings as well as the samples.
+	KeepCounts bool
 	// FollowAutopilot lets the autopilot's clock hurry the survey's along, to
 	// keep up with a simulator that runs faster than real time.
 	FollowAutopilot bool
 
-	sink         Sink
-	autopilot    *autopilot.Driver
-	spectrometer spectrometer.Line
+	sink      Sink
+	autopilot *autopilot.Driver
+	kind      autopilot.Kind
+	order     autopilot.Order // being handled
 
 	now time.Duration
 	// The autopilot's clock at its last position, and ours then.
 	boot, nowAtBoot time.Duration
+
+	tallied   map[string]int
+	talliedAt time.Duration
 }
 
-// NewCore wires a loop to a sink.
-func NewCore(l *loop.Loop, ids autopilot.Options, sink Sink) *Core {
-	return &Core{Loop: l, sink: sink, autopilot: autopilot.New(ids), now: l.Memory().Time}
+// NewCore wires a loop to its devices and a sink.
+func NewCore(l *loop.Loop, ids autopilot.Options, sensor *spectrometer.Sensor, sink Sink) *Core {
+	return &Core{Loop: l, Sensor: sensor, sink: sink, autopilot: autopilot.New(ids), now: l.Memory().Time}
 }
 
 // Advance moves the survey's clock on.
@@ -45,41 +57,74 @@ func (c *Core) Advance(elapsed time.Duration) { c.now += elapsed }
 // Tick does whatever has fallen due.
 func (c *Core) Tick() {
 	c.autopilot.Tick(c.now)
+	c.Sensor.Tick(c.now)
+	if c.now-c.talliedAt >= tallyEvery || c.Loop.Memory().Phase == survey.Finished {
+		c.Tally()
+	}
 	c.Handle(loop.Tick{})
 }
 
-var (
-	toLoop   = map[autopilot.Mode]loop.Mode{autopilot.Guided: loop.Guided, autopilot.AltHold: loop.AltHold, autopilot.Surface: loop.Surface}
-	fromLoop = map[loop.Mode]autopilot.Mode{loop.AltHold: autopilot.AltHold, loop.Surface: autopilot.Surface}
-)
+// Tally records what the ports have skipped since it was last called.
+func (c *Core) Tally() {
+	link := c.autopilot.Counts()
+	totals := map[string]int{
+		"autopilot: garbage bytes": link.Garbage, "autopilot: damaged frames": link.Damaged,
+		"autopilot: unsigned frames": link.Unsigned, "autopilot: frames with the wrong key": link.WrongKey,
+		"autopilot: replayed frames": link.Replayed, "autopilot: other vehicles' messages": link.OtherVehicles,
+	}
+	for _, status := range c.Sensor.Status() {
+		totals["spectrometer: garbage bytes"] += status.Skipped
+		totals["spectrometer: unanswered requests"] += status.Timeouts
+	}
+	news := loop.Skipped{}
+	for kind, total := range totals {
+		if total > c.tallied[kind] {
+			news[kind] = total - c.tallied[kind]
+		}
+	}
+	if c.tallied, c.talliedAt = totals, c.now; len(news) > 0 {
+		c.Handle(news)
+	}
+}
 
 // FromAutopilot takes bytes from the autopilot's port.
 func (c *Core) FromAutopilot(data []byte) {
 	for _, report := range c.autopilot.Receive(data) {
 		switch r := report.(type) {
 		case autopilot.Heartbeat:
-			c.Handle(loop.Heartbeat{Armed: r.Armed, Mode: toLoop[r.Mode]})
+			c.kind = r.Kind
+		case autopilot.Order:
+			c.order = r
 		case autopilot.Position:
 			if c.FollowAutopilot && c.boot > 0 {
 				c.now = max(c.now, c.nowAtBoot+r.Boot-c.boot)
 				c.autopilot.Tick(c.now)
+				c.Sensor.Tick(c.now)
 			}
 			c.boot, c.nowAtBoot = r.Boot, c.now
-			c.Handle(loop.Position{At: r.At, Depth: r.Depth, Valid: r.Valid, Boot: r.Boot})
-		case autopilot.GotoResult:
-			c.Handle(loop.Answer{Accepted: r.Accepted})
+		}
+		if e := eventOf(report); e != nil {
+			c.Handle(e)
 		}
 	}
 }
 
-// FromSpectrometer takes bytes from the spectrometer's port. fresh marks the
-// first of a connection.
-func (c *Core) FromSpectrometer(data []byte, fresh bool) {
-	if fresh {
-		c.spectrometer.Reset()
-	}
-	for _, reading := range c.spectrometer.Receive(data) {
-		c.Handle(loop.Reading{Spectrum: reading.Values})
+// FromSpectrometer takes bytes from one of the spectrometer's ports. fresh marks
+// the first of a connection.
+func (c *Core) FromSpectrometer(port int, data []byte, fresh bool) {
+	for _, s := range c.Sensor.Receive(c.now, port, data, fresh) {
+		r := loop.Reading{Age: s.Age, Reflectance: func(v loop.View) ([]float32, error) {
+			return c.Sensor.Reflectance(s, spectrometer.View(v))
+		}}
+		if s.Seabed.Counts == nil {
+			r.Fault = spectrometer.Unreadable
+		}
+		for i, frame := range []device.Frame{s.Seabed, s.Light} {
+			if c.KeepCounts && frame.Counts != nil {
+				r.Counts = append(r.Counts, survey.Counts{Sample: survey.Sample{Spectrum: frame.Counts}, Exposure: frame.Exposure, Upward: i == spectrometer.Downwelling})
+			}
+		}
+		c.Handle(r)
 	}
 }
 
@@ -88,14 +133,19 @@ func (c *Core) Handle(e loop.Event) {
 	for _, command := range c.Loop.Step(c.now, e) {
 		switch command := command.(type) {
 		case loop.Goto:
+			c.autopilot.SetSpeed(command.Speed)
 			c.autopilot.Goto(command.At, command.Depth)
 		case loop.SetMode:
-			c.autopilot.SetMode(fromLoop[command.Mode])
+			c.autopilot.SetMode(modeOf(c.kind, command.Mode))
 		case loop.Ascend:
 			c.autopilot.HoldDepth(0)
+		case loop.SetOrigin:
+			c.autopilot.SetOrigin(command.At)
+		case loop.Reply:
+			c.autopilot.Answer(c.order, command.Obeyed)
 		case loop.Say:
-			c.autopilot.Say("reefnode " + command.Text)
-			c.sink.Say(command.Text)
+			c.autopilot.Tell(severities[command.Severity], "reefnode "+command.Text)
+			c.sink.Say(command)
 		case loop.Keep:
 			c.sink.Keep(command.Record)
 		case loop.Job:

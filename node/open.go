@@ -2,11 +2,11 @@ package node
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"reefnode/internal/whole"
@@ -26,13 +26,26 @@ type session struct {
 	siteFile []byte
 }
 
+// Preview makes every check that [Run] makes of its files and settings, and
+// returns the survey as Run would begin or resume it. It writes nothing.
+func Preview(o Options) (*Worker, loop.Memory, error) {
+	s, err := openSession(o, survey.Open)
+	if err != nil {
+		return nil, loop.Memory{}, err
+	}
+	if s.file != nil {
+		err = s.file.Close()
+	}
+	return s.worker, s.memory, err
+}
+
 // openSession loads the site, and the survey if it exists. It creates nothing.
-func openSession(o Options) (s *session, err error) {
+func openSession(o Options, open func(string) (*survey.File, error)) (s *session, err error) {
 	s = new(session)
 	if s.site, s.siteFile, err = site.Open(o.Site); err != nil {
 		return nil, err
 	}
-	s.file, err = survey.Resume(o.Survey)
+	s.file, err = open(o.Survey)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := s.begin(o); err != nil {
 			return nil, whole.Blame(o.Site, err)
@@ -49,19 +62,35 @@ func openSession(o Options) (s *session, err error) {
 	return s, nil
 }
 
-// begin finds on deck whatever would stop a new survey in the water.
 func (s *session) begin(o Options) (err error) {
-	if o.Spectrometer != "" && s.site.Spectral == nil {
-		return errors.New("the site cannot use a spectrometer: prepare it with --library")
-	}
-	if s.worker, err = NewWorker(s.site, o.Mission); err != nil || !o.Mission.Budgeted() {
+	if err := vet(s.site, o); err != nil {
 		return err
 	}
-	if s.site.Chart == nil {
+	s.worker, err = NewWorker(s.site, o.Mission)
+	return err
+}
+
+// vet finds on deck whatever in its settings would stop a new survey in the water.
+func vet(s *site.Site, o Options) error {
+	m := o.Mission
+	if o.Spectrometer.URL != "" && s.Spectral == nil {
+		return errors.New("the site cannot use a spectrometer: prepare it with --library")
+	}
+	if _, err := FocusOf(s, m.Planning); err != nil || !m.Budgeted() {
+		return err
+	}
+	if s.Chart == nil {
 		return site.ErrNoChart
 	}
-	if at := o.Mission.Recovery; at != (geo.LatLon{}) {
-		return s.site.Chart.Require("recovery point", s.site.Grid.Project(at))
+	for _, chart := range []*site.Chart{s.Chart, loop.ChartAtLowWater(s.Chart, m)} {
+		for i, at := range []geo.LatLon{m.Recovery, m.Origin} {
+			if at == (geo.LatLon{}) {
+				continue
+			}
+			if err := chart.Require([]string{"recovery point", "origin"}[i], s.Grid.Project(at)); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -83,15 +112,33 @@ func (s *session) resume(o Options) error {
 		return err
 	case !bytes.Equal(embedded, s.siteFile):
 		return fmt.Errorf("%s: it is a survey of another site than %s", o.Survey, o.Site)
-	case !o.Mission.Same(s.file.Mission) && !o.Mission.Same(survey.DefaultMission()):
-		was, _ := json.Marshal(s.file.Mission)
-		return fmt.Errorf("%s: it was begun with other settings, %s: repeat those or leave them all out, or name a new --survey", o.Survey, was)
+	}
+	if err := sameMission(o.Mission, s.file.Mission); err != nil {
+		return whole.Blame(o.Survey, err)
 	}
 	if s.worker, s.memory, err = Restore(s.site, s.file); err != nil {
 		return err
 	}
 	if s.memory.Phase == survey.Finished {
 		return fmt.Errorf("%s: the survey is finished (%s): export it, or name a new --survey", o.Survey, s.memory.Reason)
+	}
+	return nil
+}
+
+// sameMission refuses settings that a resumed survey would not follow.
+func sameMission(given, begun survey.Mission) error {
+	// A file is data: nothing in it is run on its own word.
+	if strings.HasPrefix(begun.Planner, "exec:") && given.Planner != begun.Planner {
+		return fmt.Errorf("it was begun with --planner %q, which is run only if the command line repeats it", begun.Planner)
+	}
+	usual := survey.DefaultMission()
+	if given.Planner == usual.Planner || given.Planner == begun.Planner {
+		// Which planner is the default has changed between releases.
+		given.Planner, usual.Planner = begun.Planner, begun.Planner
+	}
+	setting, was := given.Differs(begun)
+	if unusual, _ := given.Differs(usual); setting != "" && unusual != "" {
+		return fmt.Errorf("it was begun with other settings (%s was %.80s): repeat those or leave them all out, or name a new --survey", setting, was)
 	}
 	return nil
 }

@@ -51,14 +51,22 @@ func startRecorder(file *survey.File, log *slog.Logger) *recorder {
 	return r
 }
 
+// vital reports that a restart without this record might steer unsafely.
+func vital(r survey.Record) bool {
+	switch r.Body.(type) {
+	case *survey.PhaseChange, *survey.Alert, *survey.Mark, *survey.Fix:
+		return true
+	}
+	return false
+}
+
 func (r *recorder) keep(record survey.Record) {
 	r.mu.Lock()
 	r.pending = append(r.pending, record)
 	r.mu.Unlock()
 	// A restart must not take back a vehicle that has been released. And with
 	// every turn committed, the way flown since is straight, and can be charged.
-	switch record.Body.(type) {
-	case *survey.PhaseChange, *survey.Waypoint:
+	if _, turn := record.Body.(*survey.Waypoint); turn || vital(record) {
 		select {
 		case r.urgent <- struct{}{}:
 		default:
@@ -78,7 +86,7 @@ func (r *recorder) commit() {
 	r.pending, r.snapshot = nil, nil
 	r.mu.Unlock()
 	for _, record := range fresh {
-		if _, vital := record.Body.(*survey.PhaseChange); vital || r.failure == nil || len(r.backlog) < backlogLimit {
+		if vital(record) || r.failure == nil || len(r.backlog) < backlogLimit {
 			r.backlog = append(r.backlog, record)
 		} else {
 			r.lost++

@@ -30,16 +30,23 @@ func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
 	var memory loop.Memory
 	if snapshot, ok := f.Snapshot(); ok {
 		if old, summaries, err := decodeState(snapshot.State); err == nil && w.Map.Merge(summaries) == nil {
-			memory, w.lastSnapshotAt = old, old.Samples
+			memory, w.lastSnapshotAt = old.Memory, old.Memory.Samples
+			for _, s := range old.Unfixed {
+				w.absorb(s)
+			}
 		}
 	}
 	err = f.Replay(memory.Records, func(r survey.Record) error {
 		memory.Apply(r)
-		if sample, ok := r.Body.(*survey.Sample); ok {
-			w.absorb(sample)
+		switch b := r.Body.(type) {
+		case *survey.Sample:
+			w.absorb(b)
+		case *survey.Fix:
+			w.correct(b)
 		}
 		return nil
 	})
-	w.Map.Adopt(memory.Tuning)
+	w.tuning = memory.Tuning
+	w.Map.Adopt(w.tuning)
 	return w, memory, err
 }

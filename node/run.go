@@ -9,6 +9,8 @@ import (
 
 	"reefnode/drivers/autopilot"
 	"reefnode/drivers/port"
+	"reefnode/drivers/spectrometer"
+	"reefnode/drivers/spectrometer/attach"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -16,21 +18,24 @@ import (
 // Options configure [Run].
 type Options struct {
 	Site, Survey string // files
-	// URLs. Without a spectrometer the vehicle is flown, and nothing sampled.
-	Autopilot, Spectrometer string
-	IDs                     autopilot.Options
+	Autopilot    string // URL
+	// Without a spectrometer's URL the vehicle is flown, and nothing sampled.
+	Spectrometer spectrometer.Options
+	IDs          autopilot.Options
 	// Mission is for a new survey. One that is resumed keeps its own.
-	Mission         survey.Mission
-	AutoStart       bool
-	FollowAutopilot bool // see [Core]
-	Log             *slog.Logger
+	Mission            survey.Mission
+	AutoStart, Passive bool // see [loop.Options]
+	FollowAutopilot    bool // see [Core]
+	Log                *slog.Logger
 }
 
 // Run runs the node until its survey finishes or ctx is cancelled, and returns
-// the survey's state. Cancelling leaves the vehicle to finish its leg and hold,
-// and the survey to be resumed.
-func Run(ctx context.Context, o Options) (*loop.Memory, error) {
-	s, err := openSession(o)
+// the survey's state. Cancelling first sends up a vehicle that the node is
+// steering, and leaves the survey to be resumed.
+func Run(ctx context.Context, o Options) (*loop.Memory, error) { return run(ctx, o, (*Worker).Do) }
+
+func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event) (*loop.Memory, error) {
+	s, err := openSession(o, survey.Resume)
 	if err != nil {
 		return nil, err
 	}
@@ -47,40 +52,56 @@ func Run(ctx context.Context, o Options) (*loop.Memory, error) {
 	}
 	// The spectrometer goes first, as opening it may take a second, which
 	// would leave the autopilot's positions waiting.
-	var spectra <-chan port.Chunk
-	if o.Spectrometer != "" {
-		sensor, err := open(o.Spectrometer, o.Log)
-		if err != nil {
-			return nil, err
-		}
-		defer sensor.Close()
-		spectra = sensor.Received()
-	}
-	link, err := open(o.Autopilot, o.Log)
+	sensor, err := spectrometer.New(o.Spectrometer, s.site.Spectral)
 	if err != nil {
 		return nil, err
 	}
-	defer link.Close()
+	w := &wiring{log: o.Log}
+	if o.Spectrometer.URL != "" {
+		if w.sensor, err = attach.Open(ctx, o.Spectrometer, s.site.Spectral, s.file != nil, o.Log); err != nil {
+			return nil, err
+		}
+		defer w.sensor.Close()
+	}
+	if w.link, err = open(o.Autopilot, o.Log); err != nil {
+		return nil, err
+	}
+	defer w.link.Close()
 	if err := s.create(o); err != nil {
 		return nil, err
 	}
-	if s.memory.Records > 0 {
-		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
-	} else {
-		o.Log.Info("new survey; waiting for the autopilot", "file", o.Survey)
-	}
-	if s.memory.Phase == survey.Standby && (!o.AutoStart || !s.file.Mission.Budgeted()) {
-		o.Log.Info("mapping only: steering needs a budget and --auto-start")
-	}
+	s.announce(o)
 
-	w := &wiring{link: link, log: o.Log, recorder: startRecorder(s.file, o.Log)}
+	w.recorder = startRecorder(s.file, o.Log)
 	s.worker.Snapshots = w.recorder.keepSnapshot
-	core := NewCore(loop.New(s.site, s.file.Mission, s.memory, o.AutoStart), o.IDs, w)
-	core.FollowAutopilot = o.FollowAutopilot
-	w.serve(ctx, core, s.worker, spectra)
+	options := loop.Options{AutoStart: o.AutoStart, Passive: o.Passive, Spectrometer: w.sensor != nil}
+	core := NewCore(loop.New(s.site, s.file.Mission, s.memory, options), o.IDs, sensor, w)
+	core.FollowAutopilot, core.KeepCounts = o.FollowAutopilot, o.Spectrometer.Calibration != ""
+	// The records are committed before any job that is still running is waited for.
+	defer s.worker.Close()
+	defer w.working.Wait()
+	w.serve(ctx, core, func(job loop.Job) loop.Event { return do(s.worker, job) })
 	memory := core.Loop.Memory()
 	if err = errors.Join(w.recorder.close(), s.file.Close()); err == nil && strings.HasPrefix(memory.Reason, loop.CannotFly) {
 		err = fmt.Errorf("%s: %s", o.Survey, memory.Reason)
 	}
 	return memory, err
+}
+
+func (s *session) announce(o Options) {
+	if s.memory.Records > 0 {
+		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
+	} else {
+		o.Log.Info("new survey; waiting for the autopilot", "file", o.Survey)
+	}
+	switch phase := s.memory.Phase; {
+	case o.Passive:
+		o.Log.Info("mapping only: the node is passive")
+	case !s.file.Mission.Budgeted():
+		o.Log.Info("mapping only: steering needs a budget and a start order")
+	case phase == survey.Standby && !o.AutoStart:
+		o.Log.Info("mapping only, until a start order")
+	case phase == survey.Released:
+		o.Log.Info("mapping only, until a new start order; --auto-start acts once a survey", "released", s.memory.Reason)
+	}
 }

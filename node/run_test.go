@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"reefnode/drivers/spectrometer"
 	"reefnode/node"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -32,7 +33,7 @@ func TestRunFliesOverRealPortsAndGuardsItsFile(t *testing.T) {
 		must(sim.HIL(ctx, sim.HILOptions{Scene: s, Autopilot: "tcp-listen:" + link, Spectrometer: "tcp-listen:" + sensor, Speedup: 60, Log: quiet}))
 	})
 	o := node.Options{
-		Site: s.Site, Survey: filepath.Join(t.TempDir(), "dive.db"), Autopilot: "tcp:" + link, Spectrometer: "tcp:" + sensor,
+		Site: s.Site, Survey: filepath.Join(t.TempDir(), "dive.db"), Autopilot: "tcp:" + link, Spectrometer: spectrometer.Options{URL: "tcp:" + sensor},
 		Mission: survey.DefaultMission(), AutoStart: true, Log: quiet,
 	}
 	o.Mission.Distance = 150
@@ -48,11 +49,11 @@ func TestRunFliesOverRealPortsAndGuardsItsFile(t *testing.T) {
 
 	// A survey that exists is resumed even if a device has gone.
 	unplugged := o
-	unplugged.Survey, unplugged.Spectrometer = filepath.Join(t.TempDir(), "dive.db"), ""
+	unplugged.Survey, unplugged.Spectrometer.URL = filepath.Join(t.TempDir(), "dive.db"), ""
 	stopped, stop := context.WithCancel(ctx)
 	stop()
 	must(node.Run(stopped, unplugged))
-	unplugged.Spectrometer = "serial:" + filepath.Join(t.TempDir(), "absent") + ":115200"
+	unplugged.Spectrometer.URL = "serial:" + filepath.Join(t.TempDir(), "absent") + ":115200"
 	if _, err := node.Run(stopped, unplugged); err != nil {
 		t.Error(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"reefnode/drivers/port"
+	"reefnode/drivers/spectrometer/attach"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -14,6 +15,8 @@ import (
 // wiring is the Sink of a real node.
 type wiring struct {
 	link     *port.Port
+	sensor   *attach.Ports // nil without a spectrometer
+	working  sync.WaitGroup
 	recorder *recorder
 	log      *slog.Logger
 	jobs     []loop.Job // not yet taken by the worker
@@ -21,20 +24,27 @@ type wiring struct {
 
 func (w *wiring) Send(data []byte)   { w.link.Send(data) }
 func (w *wiring) Queue(job loop.Job) { w.jobs = append(w.jobs, job) }
-func (w *wiring) Say(text string)    { w.log.Info(text) }
+
+var levels = [...]slog.Level{loop.Notice: slog.LevelInfo, loop.Warning: slog.LevelWarn, loop.Critical: slog.LevelError}
+
+func (w *wiring) Say(s loop.Say) { w.log.Log(context.Background(), levels[s.Severity], s.Text) }
 
 func (w *wiring) Keep(r survey.Record) { w.recorder.keep(r) }
 
-func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra <-chan port.Chunk) {
+// stopLimit is the longest that a shutdown waits for the vehicle. Only an ascent
+// without a position needs more than a moment, as that needs the node all the way.
+const stopLimit = 80 * time.Second
+
+// serve steps the core until its survey is done, or ctx is cancelled and the
+// vehicle safe. Jobs are done on another goroutine.
+func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.Event) {
 	jobs, results := make(chan loop.Job), make(chan loop.Event)
-	var working sync.WaitGroup
 	stop := make(chan struct{})
-	defer working.Wait()
 	defer close(stop)
 	defer close(jobs)
-	working.Go(func() {
+	w.working.Go(func() {
 		for job := range jobs {
-			if result := worker.Do(job); result != nil {
+			if result := do(job); result != nil {
 				select {
 				case results <- result:
 				case <-stop:
@@ -43,7 +53,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 		}
 	})
 
-	ticker, progress := time.NewTicker(200*time.Millisecond), time.NewTicker(30*time.Second)
+	ticker, progress := time.NewTicker(100*time.Millisecond), time.NewTicker(30*time.Second)
 	defer ticker.Stop()
 	defer progress.Stop()
 	// Spectra that queued up before the loop began, or while the process was
@@ -51,7 +61,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 	// and are dropped.
 	const stall, rush = time.Second, 50 * time.Millisecond
 	last := time.Now()
-	deafUntil, dropped := last.Add(rush), false
+	deafUntil, dropped := last.Add(rush), map[int]bool{}
 	advance := func() {
 		now := time.Now()
 		if now.Sub(last) > stall {
@@ -62,14 +72,29 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 		last = now
 	}
 	core.Tick() // an autopilot that listens on UDP says nothing until it hears from us
-	for !core.Loop.Done() {
+	defer core.Tally()
+	var spectra <-chan attach.Chunk
+	if w.sensor != nil {
+		spectra = w.sensor.Received()
+	}
+	cancelled := ctx.Done()
+	var overdue <-chan time.Time
+	for !core.Loop.Done() && (overdue == nil || !core.Loop.Safe()) {
+		if w.sensor != nil {
+			w.sensor.Flush(core.Sensor)
+		}
 		var offer chan<- loop.Job
 		var next loop.Job
 		if len(w.jobs) > 0 {
 			offer, next = jobs, w.jobs[0]
 		}
 		select {
-		case <-ctx.Done():
+		case <-cancelled:
+			cancelled, overdue = nil, time.After(stopLimit)
+			advance()
+			core.Handle(loop.Shutdown{})
+		case <-overdue:
+			w.log.Error("exiting with the vehicle still down")
 			return
 		case offer <- next:
 			w.jobs[0], w.jobs = nil, w.jobs[1:]
@@ -80,9 +105,9 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 			advance()
 			deaf := last.Before(deafUntil)
 			if !deaf {
-				core.FromSpectrometer(chunk.Data, chunk.Fresh || dropped)
+				core.FromSpectrometer(chunk.Port, chunk.Data, chunk.Fresh || dropped[chunk.Port])
 			}
-			dropped = deaf
+			dropped[chunk.Port] = deaf
 		case result := <-results:
 			advance()
 			core.Handle(result)
@@ -91,7 +116,10 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, spectra 
 			core.Tick()
 		case <-progress.C:
 			m := core.Loop.Memory()
-			w.log.Info("progress", "samples", m.Samples, "distance_m", int(m.Pose.Distance), "depth_m", float32(m.Pose.Depth))
+			w.log.Info("progress", "phase", m.Phase, "samples", m.Samples, "distance_m", int(m.Pose.Distance), "depth_m", float32(m.Pose.Depth))
+			if len(m.Skipped) > 0 {
+				w.log.Info("skipped so far", "counts", m.Skipped)
+			}
 		}
 	}
 }

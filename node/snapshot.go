@@ -13,13 +13,14 @@ import (
 
 // snapshotVersion must rise whenever the same records would give another state.
 // A snapshot of any other version is ignored, and the log replayed instead.
-const snapshotVersion = 1
+const snapshotVersion = 2
 
 // state is a snapshot's head, in gob. The summaries follow as plain numbers:
 // they run to megabytes, and gob would copy them several times over.
 type state struct {
 	Version     int
 	Memory      loop.Memory
+	Unfixed     []*survey.Sample // not in the summaries
 	Cells, Sums uint32
 }
 
@@ -27,11 +28,16 @@ type state struct {
 // a third of what the samples since the last one did.
 func (w *Worker) snapshot(memory loop.Memory) {
 	s := w.Map.Summaries()
-	size := 4*len(s.Cells) + 8*len(s.Sums)
-	recorded := (memory.Samples - w.lastSnapshotAt) * 4 * len(w.Map.Site().Spectral.Wavelengths)
+	var unfixed []*survey.Sample
+	for _, u := range w.unfixed {
+		s, unfixed = w.settled, append(unfixed, u.Sample)
+	}
+	each := 4 * len(w.Map.Site().Spectral.Wavelengths)
+	size := 4*len(s.Cells) + 8*len(s.Sums) + each*len(unfixed)
+	recorded := (memory.Samples - w.lastSnapshotAt) * each
 	var head bytes.Buffer
 	if w.Snapshots == nil || 3*size > recorded ||
-		gob.NewEncoder(&head).Encode(state{snapshotVersion, memory, uint32(len(s.Cells)), uint32(len(s.Sums))}) != nil {
+		gob.NewEncoder(&head).Encode(state{snapshotVersion, memory, unfixed, uint32(len(s.Cells)), uint32(len(s.Sums))}) != nil {
 		return
 	}
 	head.Grow(size + 64)
@@ -45,12 +51,12 @@ func (w *Worker) snapshot(memory loop.Memory) {
 	}
 }
 
-func decodeState(encoded []byte) (loop.Memory, estimator.Summaries, error) {
+func decodeState(encoded []byte) (state, estimator.Summaries, error) {
 	r := bytes.NewReader(encoded)
 	var head state
 	if gob.NewDecoder(r).Decode(&head) != nil || head.Version != snapshotVersion || r.Len() != 4*int(head.Cells)+8*int(head.Sums) {
-		return loop.Memory{}, estimator.Summaries{}, errors.New("the snapshot is another release's")
+		return state{}, estimator.Summaries{}, errors.New("the snapshot is another release's")
 	}
 	s := estimator.Summaries{Cells: make([]int32, head.Cells), Sums: make([]float64, head.Sums)}
-	return head.Memory, s, errors.Join(binary.Read(r, binary.LittleEndian, s.Cells), binary.Read(r, binary.LittleEndian, s.Sums))
+	return head, s, errors.Join(binary.Read(r, binary.LittleEndian, s.Cells), binary.Read(r, binary.LittleEndian, s.Sums))
 }

@@ -1,6 +1,9 @@
 package node
 
 import (
+	"math"
+	"slices"
+
 	"reefnode/estimator"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -14,8 +17,12 @@ type Worker struct {
 	// Snapshots, if set, is given each snapshot worth keeping.
 	Snapshots func(survey.Snapshot)
 
-	mission        survey.Mission
-	planner        *planner.Planner
+	mission survey.Mission
+	planner *planner.Planner
+	tuning  estimator.Tuning // in force
+	unfixed unfixed
+	// settled is the map without the unfixed samples, while there are any.
+	settled        estimator.Summaries
 	lastSnapshotAt int // samples
 }
 
@@ -31,8 +38,11 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 	case loop.Absorb:
 		w.absorb(job.Sample)
 		if w.Map.RefitDue() {
-			return loop.Refitted{Tuning: w.Map.Refit()}
+			w.tuning = w.Map.Refit()
+			return loop.Refitted{Tuning: w.tuning}
 		}
+	case loop.Correct:
+		w.correct(job.Fix)
 	case loop.Refit:
 		return loop.Refitted{Tuning: w.Map.Refit(), Final: true}
 	case loop.Plan:
@@ -44,7 +54,33 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 }
 
 func (w *Worker) absorb(s *survey.Sample) {
-	// The loop's gate is the map's own, so only a later release with a stricter
-	// gate can refuse a recorded sample, and then it is right to.
-	_ = w.Map.AddSpectrum(w.Map.Site().Grid.Project(s.At), w.mission.PositionSD, s.Spectrum)
+	if len(w.unfixed) == 0 && s.Reckoned > 0 {
+		now := w.Map.Summaries()
+		w.settled = estimator.Summaries{Cells: slices.Clone(now.Cells), Sums: slices.Clone(now.Sums)}
+	}
+	w.unfixed.add(timed{Sample: s})
+	w.add(s)
+}
+
+func (w *Worker) add(s *survey.Sample) {
+	sd := math.Hypot(w.mission.PositionSD, w.mission.Drift/100*s.Reckoned)
+	// The loop's gate is the map's own. It refuses a recorded sample only if a
+	// fix has moved that off the map, or in a later release with a stricter gate,
+	// and then it is right to.
+	_ = w.Map.AddSpectrum(w.Map.Site().Grid.Project(s.At), sd, s.Spectrum)
+}
+
+// correct makes the map again, with the unfixed samples where a fix puts them.
+func (w *Worker) correct(fix *survey.Fix) {
+	moved := w.unfixed.fix(w.Map.Site().Grid, fix)
+	if len(moved) == 0 {
+		return
+	}
+	// In place, as the planner holds the map.
+	*w.Map = *w.Map.Fresh()
+	_ = w.Map.Merge(w.settled) // they are its own
+	for _, s := range moved {
+		w.add(s.Sample)
+	}
+	w.Map.Adopt(w.tuning)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"reefnode/estimator"
+	"reefnode/node/survey"
 	"reefnode/site/geo"
 )
 
@@ -24,6 +25,8 @@ type Result struct {
 	Rejections []Rejection
 	// SpectraAt lists places to report the predicted spectrum for.
 	SpectraAt []geo.LatLon
+
+	counted []*survey.File // the surveys that hold raw counts
 }
 
 // Sample is a row of samples.csv.
@@ -49,10 +52,12 @@ type Rejection struct {
 	Reason string
 }
 
-// Event is a change of phase.
+// Event is a change of phase, a safety event or a fix.
 type Event struct {
-	Time          time.Duration
-	Phase, Reason string
+	Time         time.Duration
+	What, Detail string
+	At           geo.LatLon // zero if unknown
+	Alert        bool
 }
 
 // Summary is summary.json.
@@ -64,7 +69,9 @@ type Summary struct {
 	Planner   string `json:"planner,omitempty"`
 
 	Samples   int            `json:"samples"`
-	Rejected  map[string]int `json:"rejected"` // by reason
+	Rejected  map[string]int `json:"rejected"`          // by reason
+	Alerts    map[string]int `json:"alerts,omitempty"`  // safety events, by name
+	Skipped   map[string]int `json:"skipped,omitempty"` // on the ports, by kind
 	Distance  float64        `json:"distance_m"`
 	Duration  float64        `json:"duration_s"`
 	EndReason string         `json:"end_reason"`

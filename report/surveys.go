@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"reefnode/internal/whole"
 	"reefnode/node"
 	"reefnode/node/survey"
 	"reefnode/site"
-	"reefnode/site/geo"
 )
 
 // FromSurveys rebuilds the map of one survey, or pools several of one site. The
@@ -29,7 +29,7 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 	}
 	files = distinct(files)
 	r := &Result{Columns: wavelengthNames(s)}
-	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}}
+	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}, Alerts: map[string]int{}, Skipped: map[string]int{}}
 	if first.Mission.Budgeted() {
 		r.Summary.Planner = first.Mission.Planner
 	}
@@ -46,9 +46,9 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 		r.Summary.Samples += memory.Samples
 		r.Summary.Distance += memory.Pose.Distance
 		r.Summary.Duration += memory.Time.Seconds()
-		for reason, count := range memory.Rejected {
-			r.Summary.Rejected[reason] += count
-		}
+		addCounts(r.Summary.Rejected, memory.Rejected)
+		addCounts(r.Summary.Alerts, memory.Alerts)
+		addCounts(r.Summary.Skipped, memory.Skipped)
 		if err := r.follow(f); err != nil {
 			return nil, err
 		}
@@ -59,11 +59,8 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 	}
 	r.Samples = func(visit func(Sample) error) error {
 		for _, f := range files {
-			err := f.Replay(0, func(record survey.Record) error {
-				if sample, ok := record.Body.(*survey.Sample); ok {
-					return visit(Sample{record.Time, sample.At, sample.Depth, sample.Spectrum})
-				}
-				return nil
+			err := node.Samples(s.Grid, f, func(instant time.Duration, sample *survey.Sample) error {
+				return visit(Sample{instant, sample.At, sample.Depth, sample.Spectrum})
 			})
 			if err != nil {
 				return err
@@ -103,24 +100,10 @@ func sameMap(f, first *survey.File, siteFile []byte) error {
 	return nil
 }
 
-// follow adds a survey's track, waypoints and events.
-func (r *Result) follow(f *survey.File) error {
-	var track []geo.LatLon
-	err := f.Replay(0, func(record survey.Record) error {
-		switch b := record.Body.(type) {
-		case *survey.Pose:
-			if len(track) == 0 || track[len(track)-1] != b.At {
-				track = append(track, b.At)
-			}
-		case *survey.Waypoint:
-			r.Waypoints = append(r.Waypoints, Waypoint{len(r.Tracks) + 1, record.Time, b.At, b.Depth})
-		case *survey.PhaseChange:
-			r.Events = append(r.Events, Event{record.Time, string(b.Phase), b.Reason})
-		}
-		return nil
-	})
-	r.Tracks = append(r.Tracks, track)
-	return err
+func addCounts(total, more map[string]int) {
+	for name, count := range more {
+		total[name] += count
+	}
 }
 
 func wavelengthNames(s *site.Site) []string {

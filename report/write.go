@@ -64,6 +64,9 @@ func (r *Result) Write(dir string) error {
 		write("track.geojson", r.writeTracks)
 		write("waypoints.geojson", r.writeWaypoints)
 	}
+	if r.counted != nil {
+		write("counts.csv", r.writeCounts)
+	}
 	if r.Rejections != nil {
 		write("rejected.csv", r.writeRejections)
 	}

@@ -1,9 +1,11 @@
 package sim
 
 import (
+	"slices"
 	"time"
 
 	"reefnode/drivers/autopilot"
+	"reefnode/drivers/spectrometer"
 	"reefnode/node"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -19,6 +21,7 @@ type Flight struct {
 	Worker *node.Worker
 	// Records holds what the node has recorded, until the caller takes it.
 	Records []survey.Record
+	Said    string // its last line for the pilot
 
 	results []result // in order of falling due
 }
@@ -31,7 +34,11 @@ type result struct {
 // NewFlight starts a node in a world, carrying on from memory.
 func NewFlight(w *World, worker *node.Worker, mission survey.Mission, memory loop.Memory) *Flight {
 	f := &Flight{World: w, Worker: worker}
-	f.Core = node.NewCore(loop.New(w.Site, mission, memory, true), autopilot.Options{}, sink{f})
+	// Where the truth is missing the spectrometer is silent too, and that is no
+	// failure, so it is watched only if it is going to fail.
+	watched := slices.ContainsFunc(w.scene.Faults, func(f Fault) bool { return f.Name == deadSensor })
+	lines, _ := spectrometer.New(spectrometer.Options{}, nil) // only a calibration can fail
+	f.Core = node.NewCore(loop.New(w.Site, mission, memory, loop.Options{AutoStart: true, Spectrometer: watched}), autopilot.Options{}, lines, sink{f})
 	return f
 }
 
@@ -40,7 +47,7 @@ func (f *Flight) Step() {
 	mavlink, line := f.World.Step()
 	f.Core.Advance(step)
 	f.Core.FromAutopilot(mavlink)
-	f.Core.FromSpectrometer(line, false)
+	f.Core.FromSpectrometer(spectrometer.Seabed, line, false)
 	for len(f.results) > 0 && f.results[0].due <= f.World.Now {
 		event := f.results[0].event
 		f.results = f.results[1:]
@@ -56,7 +63,7 @@ type sink struct{ *Flight }
 
 func (s sink) Send(data []byte)     { s.World.Vehicle.Receive(data) }
 func (s sink) Keep(r survey.Record) { s.Records = append(s.Records, r) }
-func (s sink) Say(string)           {}
+func (s sink) Say(line loop.Say)    { s.Said = line.Text }
 
 func (s sink) Queue(job loop.Job) {
 	if event := s.Worker.Do(job); event != nil {

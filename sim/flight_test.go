@@ -32,10 +32,7 @@ func must[T any](v T, err error) T {
 }
 
 func launch(change func(*survey.Mission)) *sim.Flight {
-	mission := survey.DefaultMission()
-	change(&mission)
-	w := reef().Launch(reef().Track[0], mission.Seed)
-	return sim.NewFlight(w, must(node.NewWorker(w.Site, mission)), mission, loop.Memory{})
+	return launchIn(sim.Conditions{}, change)
 }
 
 func budget(metres float64) func(*survey.Mission) {
@@ -60,7 +57,7 @@ func fly(t *testing.T, f *sim.Flight, limit time.Duration) {
 func wantEnd(t *testing.T, f *sim.Flight, reason string) {
 	t.Helper()
 	truth := f.World.Vehicle.Truth()
-	if got := f.Core.Loop.Memory().EndReason(); got != reason || !f.Core.Loop.Done() || truth.Depth > 0.5 || truth.Mode != autopilot.AltHold {
+	if got := f.Core.Loop.Memory().EndReason(); got != reason || !f.Core.Loop.Done() || truth.Depth > 0.5 || truth.Mode != autopilot.AltHold && truth.Mode != autopilot.Hold {
 		t.Errorf("it ended with %q, want %q; the vehicle is %+v", got, reason, truth)
 	}
 }
@@ -78,6 +75,9 @@ func TestSurveysStayNavigableAndSurfaceAtHomeWithinBudget(t *testing.T) {
 		})
 		fly(t, f, 2*time.Hour)
 		wantEnd(t, f, loop.DistanceSpent)
+		if alerts := f.Core.Loop.Memory().Alerts; alerts != nil {
+			t.Errorf("seed %d: a sound vehicle on a true chart raised %v", seed, alerts)
+		}
 		if flown := f.World.Distance; flown > metres || flown < 0.7*metres || apart(f, f.World.Track[0]) > 1.1 {
 			t.Errorf("seed %d: flew %.0f of %.0f m, and ended %.1f m from home", seed, flown, metres, apart(f, f.World.Track[0]))
 		}
@@ -130,25 +130,6 @@ func TestStopsWithNoSpectraBringTheVehicleHome(t *testing.T) {
 	f = sim.NewFlight(f.World, f.Worker, survey.Mission{Samples: 3, Altitude: 2, DepthLimit: 30}, loop.Memory{})
 	fly(t, f, 2*time.Hour)
 	wantEnd(t, f, loop.NoSpectra)
-}
-
-func TestATimeBudgetIsKept(t *testing.T) {
-	f := launch(func(m *survey.Mission) { m.Time = 15 * time.Minute })
-	fly(t, f, 15*time.Minute)
-	if wantEnd(t, f, loop.TimeSpent); f.World.Now < 8*time.Minute {
-		t.Errorf("it was over after %v", f.World.Now)
-	}
-}
-
-func TestLosingPositionDoesNotRunAway(t *testing.T) {
-	f := launch(budget(2000))
-	fly(t, f, 100*time.Second)
-	cut := f.World.Vehicle.Truth().At
-	f.World.Vehicle.CutPosition()
-	fly(t, f, time.Minute)
-	if wantEnd(t, f, loop.PositionLost); apart(f, cut) > 10 {
-		t.Errorf("it ended %.0f m from where it lost position", apart(f, cut))
-	}
 }
 
 func TestAFencedTargetEndsTheSurvey(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"reefnode/internal/whole"
 	"reefnode/node"
@@ -50,6 +52,7 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 	if err != nil {
 		return nil, whole.Blame(o.Site, err)
 	}
+	defer worker.Close()
 
 	var result *report.Result
 	err = report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
@@ -59,13 +62,17 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 			return err
 		}
 		defer file.Close()
-		curve, err := fly(ctx, NewFlight(world, worker, o.Mission, loop.Memory{}), file)
+		flight := NewFlight(world, worker, o.Mission, loop.Memory{})
+		curve, err := fly(ctx, flight, file)
 		if err != nil {
 			return err
 		}
 		// The outputs come from the file, as an export's would.
 		if result, err = report.FromSurveys(file); err != nil {
 			return err
+		}
+		if result.Summary.EndReason == loop.Unfinished {
+			result.Summary.EndReason += " (" + flight.Said + ")"
 		}
 		score := NewScorer(world.Truth, math.MaxInt).Score(result.Map)
 		curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
@@ -104,9 +111,13 @@ func CheckOut(dir string, overwrite bool) error {
 // whenever they are.
 func origin(o Options) uint64 {
 	h := fnv.New64a()
-	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
+	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, o.Conditions, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
 	return h.Sum64()
 }
+
+// abandonAfter is how long a flight may go without a new leg: longer than the
+// slowest vehicle takes over the longest.
+const abandonAfter = time.Hour
 
 // fly runs a flight to its end, and returns the map's error along the way: at
 // the start, and whenever the samples have grown by half.
@@ -118,18 +129,29 @@ func fly(ctx context.Context, f *Flight, file *survey.File) ([]report.CurvePoint
 	if file.Mission.Samples > 0 {
 		first = 1
 	}
-	for next := 0; !f.Core.Loop.Done(); {
+	var lastLeg time.Duration
+	for next, seen := 0, 0; !f.Core.Loop.Done(); {
 		if memory.Samples >= next {
 			rmse := scorer.CoverRMSE(f.Worker.Map.Cover(scorer.Cells))
 			curve = append(curve, report.CurvePoint{Samples: memory.Samples, Distance: f.World.Distance, CoverRMSE: rmse})
 			next = max(first, memory.Samples+1, memory.Samples*3/2)
 		}
 		f.Step()
+		if len(f.Records) > seen {
+			if slices.ContainsFunc(f.Records[seen:], func(r survey.Record) bool { _, leg := r.Body.(*survey.Waypoint); return leg }) {
+				lastLeg = f.World.Now
+			}
+			seen = len(f.Records)
+		}
+		// Nobody is there to give a new order, or to mend what has failed.
+		if !f.Core.Loop.Done() && (memory.Phase == survey.Released || f.World.Now-lastLeg > abandonAfter) {
+			f.Core.Handle(f.Worker.Do(loop.Refit{}))
+		}
 		if len(f.Records) >= 256 || f.Core.Loop.Done() {
 			if err := errors.Join(ctx.Err(), file.Append(f.Records)); err != nil {
 				return nil, err
 			}
-			f.Records = f.Records[:0]
+			f.Records, seen = f.Records[:0], 0
 		}
 	}
 	return curve, nil

@@ -48,6 +48,32 @@ func position(p *geo.LatLon) *value {
 	}}
 }
 
+// realPosition is for a setting in which 0,0 stands for none.
+func realPosition(p *geo.LatLon) *value {
+	return &value{kind: "LAT,LON", set: func(s string) error {
+		err := position(p).Set(s)
+		if err == nil && *p == (geo.LatLon{}) {
+			return errors.New("0,0 is what a receiver with no fix reports")
+		}
+		return err
+	}}
+}
+
+// duration takes a bare number as seconds.
+func duration(d *time.Duration) *value {
+	v := &value{kind: "duration", set: func(s string) (err error) {
+		if _, bare := strconv.ParseFloat(s, 64); bare == nil {
+			s += "s"
+		}
+		*d, err = time.ParseDuration(s)
+		return err
+	}}
+	if *d != 0 {
+		v.text = d.String()
+	}
+	return v
+}
+
 func choice(p *string, among ...string) *value {
 	return &value{kind: strings.Join(among, "|"), text: *p, set: func(s string) error {
 		if *p = s; !slices.Contains(among, s) {
@@ -96,23 +122,13 @@ func spectrumFlag(f *pflag.FlagSet, places *[]geo.LatLon) {
 func missionFlags(f *pflag.FlagSet, m *survey.Mission) {
 	*m = survey.DefaultMission()
 	f.Float64Var(&m.Distance, "distance", 0, "budget in `metres`, the way to the recovery point included")
-	f.Var(&value{kind: "duration", set: func(s string) (err error) {
-		if _, bare := strconv.ParseFloat(s, 64); bare == nil {
-			s += "s"
-		}
-		m.Time, err = time.ParseDuration(s)
-		return err
-	}}, "time", "budget in time, such as 45m; a bare number is seconds")
+	f.Var(duration(&m.Time), "time", "budget in time, such as 45m; a bare number is seconds")
 	f.IntVar(&m.Samples, "samples", 0, "sample at `N` stops only, not all along the way")
 	f.Var(&value{kind: "LAT,LON|none", set: func(s string) error {
 		if m.OpenEnded = s == "none"; m.OpenEnded {
 			return nil
 		}
-		err := position(&m.Recovery).Set(s)
-		if err == nil && m.Recovery == (geo.LatLon{}) {
-			return errors.New("0,0 is what a receiver with no fix reports")
-		}
-		return err
+		return realPosition(&m.Recovery).Set(s)
 	}}, "recovery", "where the survey ends (default: where it starts)")
 	planningFlags(f, &m.Planning)
 	f.Float64Var(&m.Altitude, "altitude", m.Altitude, "`metres` above the shallowest point of each leg")

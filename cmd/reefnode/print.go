@@ -64,6 +64,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if len(s.Rejected) > 0 {
 		fmt.Fprintf(&text, "\nRejected: %s", report.Tally(s.Rejected))
 	}
+	if len(s.Alerts) > 0 {
+		fmt.Fprintf(&text, "\nSafety events: %s", report.Tally(s.Alerts))
+	}
 	fmt.Fprintf(&text, "\nCover of %.1f ha, with 90%% intervals:\n", s.Hectares)
 	for _, t := range s.Totals {
 		fmt.Fprintf(&text, "  %-12s %5.1f%%  (%.1f to %.1f)\n", t.Class, 100*t.Share, 100*t.Low, 100*t.High)

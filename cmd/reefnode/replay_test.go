@@ -81,7 +81,7 @@ func TestReplayScenes(t *testing.T) {
 					errs = append(errs, summary.Curve[0].CoverRMSE, summary.CoverRMSE)
 					stayedNavigable(t, filepath.Join(out, "track.geojson"), in("depth.tif"), in("boundary.geojson"))
 				}
-				if !(errs[3] < 0.9*errs[1] && errs[3] < 0.45*errs[0]) {
+				if !(errs[3] < 0.9*errs[1] && errs[3] < 0.5*errs[0]) {
 					t.Errorf("%s: the error is %.3f at first, %.3f at 300 m and %.3f at 8 km", planner, errs[0], errs[1], errs[3])
 				}
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -17,10 +18,13 @@ func runCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "run X.site --survey FILE --autopilot URL",
 		Short: "Run the onboard node",
-		Long: `Record spectra, keep the map, and steer. The node steers only with a budget and
---auto-start, once the vehicle is armed in GUIDED; it never arms. An unfinished
-survey FILE is resumed, with the settings that it was begun with; if it was
-steering, it goes on steering.
+		Long: `Record spectra, keep the map, and steer an ArduSub or an ArduRover boat. The node
+never arms. It steers only with a budget and a start order, while the vehicle is
+armed in GUIDED: --auto-start, or MAV_CMD_USER_1 with a first parameter of 1 (0
+brings it home). A pilot's change of mode silences it until a new order.
+
+An unfinished survey FILE is resumed, with the settings that it was begun with.
+SIGINT or SIGTERM sends up a vehicle that the node is steering, and then exits.
 
 A URL is serial:DEVICE:BAUD, tcp:HOST:PORT, tcp-listen:HOST:PORT, udp:HOST:PORT
 or udp-listen:HOST:PORT.`,
@@ -53,23 +57,24 @@ func runFlags(c *cobra.Command, o *node.Options) {
 	clock := "system"
 	c.PreRunE = func(*cobra.Command, []string) error {
 		o.FollowAutopilot = clock == "autopilot"
-		if o.IDs.System == 0 || o.IDs.Component < 2 {
-			return errors.New("--system must be at least 1, and --component at least 2")
+		if o.Passive && o.AutoStart {
+			return errors.New("--passive never steers: leave out --auto-start")
 		}
 		// Stops alone do not bound a dive: they are counted only as spectra come.
-		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 || o.Spectrometer == "") {
-			return errors.New("--samples needs --spectrometer, and --distance or --time")
+		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL == "") {
+			return errors.New("--samples needs --spectrometer, and --distance, --time or --battery")
 		}
-		return o.Mission.Validate()
+		return cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate())
 	}
 	f := c.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.Survey, "survey", "", "survey `file` to create or resume")
 	f.Var(url(&o.Autopilot), "autopilot", "the autopilot's MAVLink port")
-	f.Var(url(&o.Spectrometer), "spectrometer", "a spectrometer that sends lines of reflectance, at the library's wavelengths")
-	f.BoolVar(&o.AutoStart, "auto-start", false, "start steering as soon as the vehicle is armed in GUIDED")
+	f.BoolVar(&o.AutoStart, "auto-start", false, "start steering as soon as the vehicle is armed in GUIDED; acts once a survey")
+	f.BoolVar(&o.Passive, "passive", false, "only map: refuse start orders, and send nothing that moves the vehicle")
 	missionFlags(f, &o.Mission)
+	onboardFlags(f, &o.Mission.Onboard)
+	spectrometerFlags(f, &o.Spectrometer)
 	f.Var(choice(&clock, "system", "autopilot"), "clock", "autopilot follows a sped-up simulator's time")
-	f.Uint8Var(&o.IDs.System, "system", 1, "the vehicle's MAVLink system `id`")
-	f.Uint8Var(&o.IDs.Component, "component", 192, "the node's MAVLink component `id`")
+	autopilotFlags(f, &o.IDs)
 }

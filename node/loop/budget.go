@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"math"
 	"time"
 
 	"reefnode/node/survey"
@@ -9,45 +8,61 @@ import (
 )
 
 const (
-	// SlowestPace turns a time budget into distance, in m/s. It is well under
-	// ArduSub's cruise, to allow for turns, climbs and stops.
-	SlowestPace = 0.5
 	// emptyStopLimit is how many stops in a row may give no spectrum.
 	emptyStopLimit = 20
+	// riseSpeed, in m/s, is about the slower of the two ways up.
+	riseSpeed = 1.0
 )
 
 func (l *Loop) elapsed() time.Duration { return l.memory.Elapsed + l.now - l.memory.PosedAt }
 
-// remaining returns the metres left of the tightest budget, and its name.
-func (l *Loop) remaining() (float64, string) {
-	m, memory := l.mission, &l.memory
-	if memory.Phase == survey.Returning {
-		return 0, memory.Reason
+// remaining returns what is left to fly with, and the name of the tightest limit.
+func (l *Loop) remaining() (planner.Cost, string) {
+	m, memory, v := l.mission, &l.memory, &l.vehicle
+	switch {
+	case memory.Phase != survey.Steering:
+		return planner.Cost{}, memory.Reason
+	case m.Samples > 0 && memory.Samples >= m.Samples:
+		return planner.Cost{}, SamplesTaken
+	case l.emptyStops >= emptyStopLimit:
+		return planner.Cost{}, NoSpectra
 	}
-	if m.Samples > 0 && memory.Samples >= m.Samples {
-		return 0, SamplesTaken
+	left := Budget(m).Minus(planner.Cost{Metres: v.odometer + v.anchor.Distance(v.xy) - memory.StartDistance, Seconds: l.elapsed().Seconds()})
+	reason := TimeSpent
+	if charge := l.batterySeconds(); charge < left.Seconds {
+		left.Seconds, reason = charge, BatterySpent
 	}
-	if l.emptyStops >= emptyStopLimit {
-		return 0, NoSpectra
+	rise := max(0, v.depth) / riseSpeed
+	if left.Seconds -= rise; m.FixEvery > 0 {
+		left.Seconds *= m.FixEvery.Seconds() / ((m.FixEvery + 2*settle).Seconds() + 2*rise)
 	}
-	left, reason := math.Inf(1), NothingLeft
-	if m.Distance > 0 {
-		flown := l.vehicle.odometer + l.vehicle.anchor.Distance(l.vehicle.xy) - memory.StartDistance
-		left, reason = m.Distance-flown, DistanceSpent
-	}
-	if byTime := (m.Time - l.elapsed()).Seconds() * SlowestPace; m.Time > 0 && byTime < left {
-		left, reason = byTime, TimeSpent
+	switch {
+	case left == planner.Unlimited:
+		reason = NothingLeft
+	case left.Metres <= left.Seconds*m.Cruise()/l.paceFrom(v.xy):
+		reason = DistanceSpent
 	}
 	return left, reason
+}
+
+// rest returns the cost of the route from where the vehicle is, at its late pace.
+func (l *Loop) rest() planner.Cost {
+	cost := l.motion.Cost(l.vehicle.xy, l.flight.heading, l.flight.route)
+	cost.Seconds *= l.pace.lately()
+	return cost
 }
 
 // behind reports that the budget no longer covers the route and the way home,
 // as in a head current. A new target stalls the vehicle, so each is given time.
 func (l *Loop) behind() bool {
 	f := &l.flight
-	if l.memory.Phase != survey.Steering || l.now-f.sentAt < stalled/2 {
+	if !l.guided() || !f.station || !f.underway || l.now-f.sentAt < stallLimit/2 || l.now-f.nearedAt > resend {
 		return false
 	}
 	left, _ := l.remaining()
-	return left < planner.Length(l.vehicle.xy, f.route)+f.home
+	return !left.Covers(l.rest().Plus(planner.Cost{Metres: f.home.Metres, Seconds: f.home.Seconds * l.pace.lately()}))
+}
+
+func (l *Loop) overdue() bool {
+	return l.flying() && l.mission.Time > 0 && l.elapsed()-l.mission.Time > l.mission.Time/5
 }

@@ -15,38 +15,105 @@ type Event interface{ event() }
 // Tick says only that time has passed. The loop needs several a second.
 type Tick struct{}
 
+// Kind is a kind of vehicle.
+type Kind int
+
+// Any Other is mapped from, and never steered.
+const (
+	Other Kind = iota
+	Sub
+	Boat
+)
+
 // Mode is a flight mode, as far as the loop cares.
 type Mode int
 
-// OtherMode is any mode of the pilot's, and every mode of a vehicle that is
-// not an ArduSub.
+// OtherMode is any mode of the pilot's. Hold is the one that needs no position:
+// a sub's ALT_HOLD, or a boat's HOLD.
 const (
 	OtherMode Mode = iota
 	Guided
-	AltHold
+	Hold
 	Surface
 )
 
 // Heartbeat is the autopilot's state.
 type Heartbeat struct {
-	Armed bool
-	Mode  Mode
+	Kind     Kind
+	Armed    bool
+	Mode     Mode
+	Failsafe bool // one of its own has fired
 }
 
 // Position is where the autopilot believes the vehicle is. Depth holds even
 // when it is not Valid.
 type Position struct {
-	At    geo.LatLon
-	Depth float64
-	Valid bool
-	Boot  time.Duration // the autopilot's clock
+	At       geo.LatLon
+	Depth    float64
+	Velocity geo.XY // m/s east and north
+	Valid    bool
+	// DeadReckoned marks a position whose error grows with distance.
+	DeadReckoned bool
+	Coasting     time.Duration // for which it has had no sensor to go by
+	Boot         time.Duration // the autopilot's clock
 }
+
+// Attitude is in radians: right side down, nose up, and clockwise from north.
+type Attitude struct {
+	Roll, Pitch, Yaw float64
+	Boot             time.Duration
+}
+
+// GPS is the receiver's own reading.
+type GPS struct {
+	At       geo.LatLon
+	Fixed    bool
+	Accuracy float64 // metres; 0 if unknown
+}
+
+// Battery is the state of charge.
+type Battery struct {
+	Percent float64 // negative if unknown
+	Volts   float64 // 0 if unknown
+	Low     bool    // by the autopilot's own limits
+}
+
+// Range is a rangefinder's distance to the seabed, in metres along its beam.
+type Range struct {
+	Metres float64
+	Valid  bool
+}
+
+// Leak says that there is water in the hull.
+type Leak struct{}
 
 // Answer is the autopilot's reply to a Goto.
 type Answer struct{ Accepted bool }
 
-// Reading is a spectrum, or nil for a line that could not be read.
-type Reading struct{ Spectrum []float32 }
+// Order is an operator's order to start steering, or else to come home.
+type Order struct{ Start bool }
+
+// Shutdown says that the process must end. The loop is then to be stepped until
+// it is [Loop.Safe].
+type Shutdown struct{}
+
+// Reading is a spectrum, not yet placed.
+type Reading struct {
+	Age   time.Duration // of the middle of its exposure
+	Fault error         // why it shows nothing, wherever it was taken
+	// Reflectance gives the seabed's, or why it cannot.
+	Reflectance func(View) ([]float32, error)
+	// Counts is what the instruments gave, if that is not the reflectance itself.
+	Counts []survey.Counts
+}
+
+// View is how a sensor lay: in metres above the seabed (NaN if unknown) and
+// below the surface, and in degrees from straight down.
+type View struct{ Altitude, Depth, Tilt float64 }
+
+// Skipped counts, by kind, what the ports have carried that was of no use,
+// since the last such event.
+type Skipped map[string]int
 
 // Planned answers the Plan with the same ID.
 type Planned struct {
@@ -65,65 +132,15 @@ type Refitted struct {
 func (Tick) event()      {}
 func (Heartbeat) event() {}
 func (Position) event()  {}
+func (Attitude) event()  {}
+func (GPS) event()       {}
+func (Battery) event()   {}
+func (Range) event()     {}
+func (Leak) event()      {}
 func (Answer) event()    {}
+func (Order) event()     {}
+func (Shutdown) event()  {}
 func (Reading) event()   {}
+func (Skipped) event()   {}
 func (Planned) event()   {}
 func (Refitted) event()  {}
-
-// Command is something to be done: one of the types below, or a [Job].
-type Command interface{ command() }
-
-// Goto sends the vehicle along a straight leg.
-type Goto struct {
-	At    geo.LatLon
-	Depth float64
-}
-
-// SetMode asks for a flight mode.
-type SetMode struct{ Mode Mode }
-
-// Ascend asks a vehicle in AltHold to rise a little.
-type Ascend struct{}
-
-// Say is a line for the pilot.
-type Say struct{ Text string }
-
-// Keep is a record for the survey file.
-type Keep struct{ survey.Record }
-
-// Job is slow work for whoever owns the map. Jobs must be done in order.
-type Job interface {
-	Command
-	job()
-}
-
-// Absorb adds a sample to the map. It may be answered by a Refitted.
-type Absorb struct{ Sample *survey.Sample }
-
-// Plan asks for the next station.
-type Plan struct {
-	ID    int
-	Start geo.LatLon // where steering began
-	planner.Request
-}
-
-// Refit asks for the survey's last refit.
-type Refit struct{}
-
-// Snapshot offers the state after every earlier command, to shorten a restart.
-type Snapshot struct{ Memory Memory }
-
-func (Goto) command()     {}
-func (SetMode) command()  {}
-func (Ascend) command()   {}
-func (Say) command()      {}
-func (Keep) command()     {}
-func (Absorb) command()   {}
-func (Plan) command()     {}
-func (Refit) command()    {}
-func (Snapshot) command() {}
-
-func (Absorb) job()   {}
-func (Plan) job()     {}
-func (Refit) job()    {}
-func (Snapshot) job() {}

@@ -5,56 +5,73 @@ import (
 	"time"
 
 	"reefnode/node/survey"
+	"reefnode/planner"
+	"reefnode/site/geo"
 )
 
 const (
 	// An unanswered target is sent again after resend. An answered one never
 	// is: each repeat makes ArduSub start the leg from rest.
 	resend = 3 * time.Second
-	// stalled is how long the vehicle may get no nearer to its target.
-	stalled = 60 * time.Second
-	// sunk is how far, in metres, it may be below a leg before it is given up.
-	sunk = 3.0
+	// The vehicle may be sunk metres below a leg, but only overLimit below the
+	// depth limit, or below where it began to climb.
+	sunk      = 3.0
+	overLimit = 1.5
+	// A vehicle that has come to rest within settled metres has arrived: a boat
+	// stops that far short.
+	settled = 3.0
 )
 
 // setOut checks and sends the next leg of the route.
 func (l *Loop) setOut() {
-	v, f := &l.vehicle, &l.flight
+	v, f, chart := &l.vehicle, &l.flight, l.chart()
 	if len(f.route) == 0 {
-		l.end(l.memory.Reason) // an open-ended survey ends where it is
+		l.endRoute(v.xy)
 		return
 	}
-	var safe bool
-	if f.leg, safe = nextLeg(l.site.Chart, l.mission, v.xy, f.route[0]); !safe {
-		// A plan that the vehicle has since moved away from is only stale.
-		if v.xy.Distance(f.from) > arrivalRadius(l.site.Chart) {
-			l.askForPlan()
-		} else {
-			l.replan()
-		}
+	leg, safe := nextLeg(chart, l.mission, v.xy, f.route[0])
+	switch {
+	case safe:
+		leg = l.sounded(leg)
+		l.send(leg, v.depth > leg.Floor)
 		return
+	case v.xy.Distance(f.from) > arrivalRadius(chart) || chart != f.chart:
+		f.drop() // a plan that the vehicle or the chart has moved on from is only stale
+	default:
+		l.setBack(NoSafeRoute)
 	}
-	f.target = Goto{l.site.Grid.Unproject(f.leg.To), f.leg.Depth}
-	if f.climbing = v.depth > f.leg.Floor; f.climbing {
-		f.target.At = v.at
+	if l.flying() {
+		l.steer()
 	}
-	f.underway, f.answered, f.sentAt = true, false, l.now
+}
+
+// send starts a leg, or a climb on the spot to its depth.
+func (l *Loop) send(leg Leg, climb bool) {
+	v, f := &l.vehicle, &l.flight
+	to := leg.To
+	f.deepest = min(leg.Floor+sunk, l.mission.DepthLimit+overLimit)
+	if climb {
+		to, f.deepest = v.xy, max(f.deepest, v.depth+overLimit)
+	} else if v.xy.Distance(to) > stride {
+		f.heading = planner.Heading(v.xy, to)
+	}
+	f.leg, f.climbing, f.target = leg, climb, l.target(to, leg.Depth)
+	f.underway, f.answered, f.refused, f.sentAt = true, false, moment{}, l.now
 	f.nearest, f.nearedAt = math.Inf(1), l.now
-	l.keep(&survey.Waypoint{At: f.target.At, Depth: f.target.Depth})
+	l.pace.setOut(l.now, v.xy.Distance(leg.To))
+	l.keep(&survey.Waypoint{At: l.site.Grid.Unproject(to), Depth: leg.Depth})
 	l.emit(f.target)
 }
 
+// target puts a place in the autopilot's terms.
+func (l *Loop) target(p geo.XY, depth float64) Goto {
+	return Goto{l.site.Grid.Unproject(minus(p, l.offset())), depth, l.mission.Speed}
+}
+
 func (l *Loop) onAnswer(a Answer) {
-	f := &l.flight
-	if !f.underway || f.answered {
-		return
-	}
-	f.answered = true
-	if !a.Accepted {
-		// A refusal may only mean that the pilot has changed mode, which the
-		// next heartbeat will show. Asking to surface before then would fight them.
-		l.enter(survey.Surfacing, TargetRefused)
-		l.ascent.notBefore = l.now + fresh
+	if f := &l.flight; f.underway && !f.answered {
+		f.answered = true
+		f.refused.hold(l.now, !a.Accepted)
 	}
 }
 
@@ -62,24 +79,20 @@ func (l *Loop) onAnswer(a Answer) {
 func (l *Loop) fly() {
 	v, f := &l.vehicle, &l.flight
 	left := v.xy.Distance(f.leg.To)
-	arrived := left <= arrivalRadius(l.site.Chart)
+	if !f.fixing.ever {
+		l.pace.advance(l.now, left, f.heading, l.motion)
+	}
+	arrived := left <= arrivalRadius(l.site.Chart) || left <= settled && f.answered && l.now-f.nearedAt > resend
 	if f.climbing {
-		left, arrived = v.depth-f.leg.Depth, v.depth <= f.leg.Floor
+		left, arrived = v.depth-f.leg.Depth, v.depth <= max(f.leg.Floor, 0.3)
 	}
 	switch {
 	case arrived:
 		l.arrive()
-	case !f.leg.WayBack && l.site.Chart.Check(v.xy) != nil:
-		l.say("off the route, and out of navigable water")
-		l.replan()
-	case !f.climbing && v.depth > f.leg.Floor+sunk:
-		l.end(TooDeep)
-	case l.behind():
-		l.askForPlan()
+	case l.sounded(f.leg).Floor < f.leg.Depth:
+		f.underway = false // the seabed has risen: set out again, higher
 	case left < f.nearest-0.3:
 		f.nearest, f.nearedAt = left, l.now
-	case l.now-f.nearedAt > stalled:
-		l.end(NoProgress)
 	case !f.answered && l.now-f.sentAt > resend:
 		f.sentAt = l.now
 		l.emit(f.target)
@@ -88,21 +101,35 @@ func (l *Loop) fly() {
 
 func (l *Loop) arrive() {
 	f := &l.flight
-	f.underway = false
-	if !f.climbing && !f.leg.WayBack {
-		f.setback = 0
+	f.underway, f.refused = false, moment{}
+	if f.climbing {
+		if f.fixing.ever {
+			f.fixing.set(l.now)
+		}
+		return
 	}
-	if !f.climbing && f.leg.To == f.route[0] {
+	if !f.leg.WayBack {
+		l.setbacks, f.blocked = 0, ""
+	}
+	if f.leg.To == f.route[0] {
 		f.route = f.route[1:]
 	}
-	switch {
-	case len(f.route) > 0:
-		l.setOut()
-	case l.memory.Phase == survey.Returning:
-		l.end(l.memory.Reason)
-	default:
-		station := f.leg.To
+	if len(f.route) == 0 {
+		l.endRoute(f.leg.To)
+	} else if f.trial && l.knowsPaceFrom(l.vehicle.xy) {
 		f.drop()
-		l.arriveAt(station)
+	}
+}
+
+func (l *Loop) endRoute(at geo.XY) {
+	f := &l.flight
+	switch {
+	case f.station:
+		f.planned, f.station = false, false
+		l.arriveAt(at)
+	case l.memory.Stage == survey.Returning && !f.detour:
+		l.surface(l.memory.Reason)
+	default:
+		f.drop()
 	}
 }

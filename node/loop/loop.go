@@ -5,54 +5,94 @@ import (
 	"time"
 
 	"reefnode/node/survey"
+	"reefnode/planner"
 	"reefnode/site"
-	"reefnode/site/geo"
 )
 
-// Why a survey ends.
+// Why a survey ends, or the node lets go. Some are also names of hazards.
 const (
 	DistanceSpent = "distance budget spent"
 	TimeSpent     = "time budget spent"
+	BatterySpent  = "battery budget spent"
 	SamplesTaken  = "all samples taken"
 	NothingLeft   = "no stations left"
-	PositionLost  = "position lost"
-	TargetRefused = "target refused by the autopilot"
-	NoProgress    = "no progress toward the target"
-	NoSafeRoute   = "no safe route"
-	TakenOver     = "mode changed by the pilot"
-	Disarmed      = "disarmed"
-	TooDeep       = "far below the commanded depth"
-	Overdue       = "too far over the time budget to reach the recovery point"
 	NoSpectra     = "no spectra at the stops"
+	Recalled      = "stopped by order"
+
+	PositionLost  = "position lost"
+	Leaking       = "leak"
+	TooDeep       = "far below the commanded depth"
+	BatteryEmpty  = "battery nearly empty"
+	Overdue       = "too far over the time budget to reach the recovery point"
+	BatteryLow    = "battery down to its reserve"
+	NoProgress    = "no progress toward the target"
+	TargetRefused = "target refused by the autopilot"
+	NoSafeRoute   = "no safe route"
+	NoFix         = "no fix at the surface"
+	PlannerSilent = "the planner does not answer"
+	SensorDead    = "spectrometer dead"
+
+	TakenOver     = "mode changed by the pilot"
+	Failsafe      = "mode changed by the autopilot's failsafe"
+	ChangedUnseen = "mode changed while the node was down"
+	Disarmed      = "disarmed"
+	Rebooted      = "autopilot rebooted"
+	Stopped       = "node stopped"
+	Passive       = "restarted with --passive"
+	Unfinished    = "unfinished"
 	// CannotFly is followed by the planner's objection to the mission.
 	CannotFly = "the mission cannot be flown: "
 )
 
-// Loop runs one survey.
-type Loop struct {
-	site      *site.Site
-	mission   survey.Mission
-	autoStart bool
-	memory    Memory
-
-	now        time.Duration
-	commands   []Command
-	vehicle    vehicle
-	flight     flight
-	ascent     ascent
-	emptyStops int // in a row, that gave no spectrum
-	lastSaid   string
-	closing    bool // the last refit has been asked for
-	done       bool
+// Options are the settings of one process, which a survey does not keep.
+type Options struct {
+	// AutoStart stands for a start order, in a survey that has never had one.
+	AutoStart bool
+	// Passive refuses every order, so that nothing is sent that moves the vehicle.
+	Passive bool
+	// Spectrometer says that there is one, so that its silence is a failure.
+	Spectrometer bool
 }
 
-// New returns a loop that carries on from memory. With autoStart, it begins to
-// steer a survey in standby as soon as the vehicle is ready.
-func New(s *site.Site, m survey.Mission, memory Memory, autoStart bool) *Loop {
-	l := &Loop{site: s, mission: m, autoStart: autoStart, memory: memory, now: memory.Time}
-	l.vehicle.odometer, l.vehicle.anchored = memory.Pose.Distance, memory.Posed
-	l.vehicle.anchor = s.Grid.Project(memory.Pose.At)
-	l.vehicle.at = memory.Pose.At
+// Loop runs one survey.
+type Loop struct {
+	site    *site.Site
+	mission survey.Mission
+	motion  planner.Vehicle
+	options Options
+	memory  Memory
+
+	now, began time.Duration
+	commands   []Command
+	lastSaid   string
+
+	vehicle  vehicle
+	seabed   seabed
+	fixing   fixing
+	sensor   sensor
+	pace     pace
+	flight   flight
+	recovery recovery
+	raised   map[string]time.Duration // when each hazard last held
+
+	inCharge   bool // this process has seen the vehicle in a mode of the node's
+	released   moment
+	setbacks   int // routes given up since a leg was last completed
+	holds      int // positions lost since a station was last reached
+	emptyStops int // in a row, that gave no spectrum
+
+	closing bool // the last refit has been asked for
+	done    bool
+}
+
+// New returns a loop that carries on from memory.
+func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
+	l := &Loop{site: s, mission: m, options: o, memory: memory, now: memory.Time, began: memory.Time, raised: map[string]time.Duration{}}
+	l.vehicle = vehicleAt(s.Grid, &memory)
+	l.sensor.heardAt, l.recovery.since, l.pace.guess = l.now, l.now, memory.Pace
+	if s.Chart != nil {
+		l.seabed.base, l.motion = ChartAtLowWater(s.Chart, m), VehicleOf(s, m)
+	}
 	return l
 }
 
@@ -70,34 +110,59 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 		return nil
 	}
 	l.watchLink()
-	switch e := e.(type) {
-	case Heartbeat:
-		l.onHeartbeat(e)
-	case Position:
-		l.onPosition(e)
-	case Answer:
-		l.onAnswer(e)
-	case Reading:
-		l.onReading(e)
-	case Planned:
-		l.onPlanned(e)
-	case Refitted:
-		l.keep(&survey.Refit{Tuning: e.Tuning})
-		l.done = e.Final
-	}
-	switch l.memory.Phase {
-	case survey.Standby:
+	l.take(e)
+	l.placeReadings()
+	l.watchAuthority()
+	l.guard()
+	switch {
+	case l.memory.Phase == survey.Standby:
 		l.standBy()
-	case survey.Steering, survey.Returning:
+	case l.flying():
 		l.steer()
-	case survey.Surfacing:
-		l.surface()
+	}
+	// Steering may just have given up, and the ascent must not wait a step.
+	if l.memory.Phase == survey.Recovering && l.memory.Stage != survey.Returning {
+		l.recover()
 	}
 	if l.memory.Phase == survey.Finished && !l.closing {
 		l.closing = true
 		l.emit(Refit{})
 	}
 	return l.commands
+}
+
+func (l *Loop) take(e Event) {
+	switch e := e.(type) {
+	case Heartbeat:
+		l.onHeartbeat(e)
+	case Position:
+		l.onPosition(e)
+	case Attitude:
+		l.onAttitude(e)
+	case GPS:
+		l.onGPS(e)
+	case Battery:
+		l.onBattery(e)
+	case Range:
+		l.onRange(e)
+	case Leak:
+		l.vehicle.leak.set(l.now)
+	case Answer:
+		l.onAnswer(e)
+	case Order:
+		l.emit(Reply{l.obey(e)})
+	case Shutdown:
+		l.shutDown()
+	case Reading:
+		l.onReading(e)
+	case Skipped:
+		l.keep(&survey.Skipped{Counts: e})
+	case Planned:
+		l.onPlanned(e)
+	case Refitted:
+		l.keep(&survey.Refit{Tuning: e.Tuning})
+		l.done = e.Final
+	}
 }
 
 func (l *Loop) emit(c Command) { l.commands = append(l.commands, c) }
@@ -109,57 +174,32 @@ func (l *Loop) keep(body survey.Body) {
 }
 
 // say tells the pilot, unless it would only repeat the last line.
-func (l *Loop) say(format string, args ...any) {
+func (l *Loop) say(s Severity, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); text != l.lastSaid {
 		l.lastSaid = text
-		l.emit(Say{text})
+		l.emit(Say{s, text})
 	}
 }
 
-// enter starts a phase, dropping whatever route was being flown.
-func (l *Loop) enter(phase survey.Phase, reason string) {
-	if l.vehicle.fixed(l.now) {
-		l.keepPose()
-	}
-	l.keep(&survey.PhaseChange{Phase: phase, Reason: reason, At: l.vehicle.at, Blind: phase == survey.Surfacing && l.vehicle.lost(l.now)})
-	l.flight.drop()
-	if phase == survey.Finished {
-		l.say("finished at %v: %s", l.vehicle.at, reason)
-	} else {
-		l.say("%s: %s", phase, reason)
-	}
+// moment is when something last happened, if it has.
+type moment struct {
+	at   time.Duration
+	ever bool
 }
 
-// standBy starts steering once everything is ready, and says what is not.
-func (l *Loop) standBy() {
-	v := &l.vehicle
-	if !l.autoStart || !l.mission.Budgeted() || l.site.Chart == nil || !v.linked {
-		return
-	}
-	switch {
-	case !v.armed || v.mode != Guided:
-		l.say("standby: waiting for an ArduSub armed in GUIDED")
-	case !v.fixed(l.now):
-		if l.now-v.linkedAt > patience {
-			l.say("standby: waiting for a position")
-		}
-	case l.site.Chart.Check(v.xy) != nil:
-		l.say("standby: the vehicle is not in navigable water")
-	default:
-		l.enter(survey.Steering, "auto-start")
-		if _, mapped := l.site.MappedCell(v.xy); mapped {
-			l.arriveAt(v.xy)
-		}
-		l.steer()
-	}
-}
+func (m *moment) set(now time.Duration) { *m = moment{now, true} }
 
-// arriveAt records a station, and halts there if samples are taken at stops.
-func (l *Loop) arriveAt(p geo.XY) {
-	station, _ := l.site.Grid.Index(p)
-	l.keep(&survey.Arrival{Station: station})
-	if l.mission.Samples > 0 {
-		l.flight.halted, l.flight.haltedAt = true, l.now
-		l.emptyStops++
+// within reports that it happened no longer ago than span.
+func (m moment) within(now, span time.Duration) bool { return m.ever && now-m.at <= span }
+
+// before reports that it happened, but longer ago than span.
+func (m moment) before(now, span time.Duration) bool { return m.ever && now-m.at > span }
+
+// hold keeps the moment at which a condition began to hold without a break.
+func (m *moment) hold(now time.Duration, holds bool) {
+	if !holds {
+		*m = moment{}
+	} else if !m.ever {
+		m.set(now)
 	}
 }

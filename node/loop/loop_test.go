@@ -1,109 +1,16 @@
 package loop
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
 	"reefnode/node/survey"
 	"reefnode/planner"
-	"reefnode/site"
 	"reefnode/site/geo"
 )
-
-// lagoon is 200 m square and 10 m deep, with a wall of reef down column 12 and
-// a shelf 3 m deep from row 15 south. Column 0 is outside the boundary.
-func lagoon() *site.Site {
-	g := geo.Grid{EPSG: 32755, West: 5e5, North: 8e6, Cell: 10, Width: 20, Height: 20}
-	c := &site.Chart{Grid: g, MinDepth: 1.5, Margin: 4}
-	for i := range g.Cells() {
-		depth := float32(10)
-		if i%20 == 12 {
-			depth = 0.5
-		} else if i/20 >= 15 {
-			depth = 3
-		}
-		c.Depth, c.Inside = append(c.Depth, depth), append(c.Inside, i%20 > 0)
-	}
-	return &site.Site{Grid: g, Chart: c, Mapped: slices.Repeat([]bool{true}, g.Cells()), Spectral: &site.Spectral{Wavelengths: []float64{1, 2}, Peak: 1}}
-}
-
-func cell(col, row int) geo.XY { return lagoon().Grid.Centre(row*20 + col) }
-
-// rig feeds a loop by hand.
-type rig struct {
-	*testing.T
-	loop *Loop
-	now  time.Duration
-	out  []Command
-}
-
-func newRig(t *testing.T, autoStart bool, memory Memory) *rig {
-	mission := survey.DefaultMission()
-	mission.Distance = 1000
-	return &rig{T: t, loop: New(lagoon(), mission, memory, autoStart), now: memory.Time}
-}
-
-func (r *rig) send(events ...Event) *rig {
-	r.out = nil
-	for _, e := range events {
-		r.now += 100 * time.Millisecond
-		r.out = append(r.out, r.loop.Step(r.now, e)...)
-	}
-	return r
-}
-
-var ready = Heartbeat{Armed: true, Mode: Guided}
-
-func at(p geo.XY, depth float64) Position {
-	return Position{At: lagoon().Grid.Unproject(p), Depth: depth, Valid: true}
-}
-
-func all[T Command](r *rig) (found []T) {
-	for _, c := range r.out {
-		if c, ok := c.(T); ok {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-func one[T Command](r *rig) T {
-	r.Helper()
-	found := all[T](r)
-	if len(found) != 1 {
-		r.Fatalf("want one %T among %#v", *new(T), r.out)
-	}
-	return found[0]
-}
-
-func (r *rig) quiet() {
-	r.Helper()
-	if len(all[Goto](r))+len(all[SetMode](r))+len(all[Ascend](r)) > 0 {
-		r.Fatalf("the vehicle was commanded: %#v", r.out)
-	}
-}
-
-func (r *rig) wantPhase(phase survey.Phase, reason string) {
-	r.Helper()
-	if m := r.loop.Memory(); m.Phase != phase || m.Reason != reason {
-		r.Fatalf("the phase is %q (%s), want %q (%s)", m.Phase, m.Reason, phase, reason)
-	}
-}
-
-// route answers the plan just asked for.
-func (r *rig) route(points ...geo.XY) *rig {
-	r.Helper()
-	return r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: points}})
-}
-
-func underway(t *testing.T) *rig {
-	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 0)).route(cell(5, 10))
-	one[Goto](r)
-	return r
-}
 
 func TestItSteersOnlyWhenOrderedAndReady(t *testing.T) {
 	here := at(cell(5, 5), 0)
@@ -112,8 +19,8 @@ func TestItSteersOnlyWhenOrderedAndReady(t *testing.T) {
 		events []Event
 	}{
 		"no order":     {false, []Event{ready, here}},
-		"disarmed":     {true, []Event{Heartbeat{false, Guided}, here}},
-		"pilot's mode": {true, []Event{Heartbeat{true, OtherMode}, here}},
+		"disarmed":     {true, []Event{Heartbeat{Kind: Sub, Mode: Guided}, here}},
+		"pilot's mode": {true, []Event{in(OtherMode), here}},
 		"no heartbeat": {true, []Event{here}},
 		"no fix":       {true, []Event{ready, Position{At: here.At}}},
 		"on the reef":  {true, []Event{ready, at(cell(12, 5), 0)}},
@@ -132,7 +39,7 @@ func TestAnUnsafePlanIsNeverSent(t *testing.T) {
 		for range 3 {
 			r.route(to).quiet()
 		}
-		r.route(to).wantPhase(survey.Surfacing, NoSafeRoute)
+		r.route(to).wantPhase(survey.Recovering, NoSafeRoute)
 	}
 }
 
@@ -170,25 +77,23 @@ func TestEveryLegThatPassesIsNavigableAndAboveTheSeabed(t *testing.T) {
 
 func TestItClimbsOnTheSpotBeforeAShelf(t *testing.T) {
 	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 12), 8)).route(cell(5, 17))
-	if g := one[Goto](r); g != (Goto{at(cell(5, 12), 0).At, 1}) {
+	if g := one[Goto](r); !near(g, cell(5, 12)) || g.Depth != 1 {
 		t.Fatalf("the first move is %+v", g)
 	}
 	r.send(Answer{true}, at(cell(5, 12), 4)).quiet()
-	if g := one[Goto](r.send(at(cell(5, 12), 1.2))); g != (Goto{at(cell(5, 17), 0).At, 1}) {
+	if g := one[Goto](r.send(at(cell(5, 12), 1.2))); g != (Goto{at(cell(5, 17), 0).At, 1, 0}) {
 		t.Errorf("the second move is %+v", g)
 	}
-}
-
-// wait passes some seconds with the vehicle still.
-func (r *rig) wait(seconds int, events ...Event) *rig {
-	return r.send(slices.Repeat(events, seconds*10/len(events))...)
 }
 
 func TestATargetIsRepeatedOnlyUntilItIsAnswered(t *testing.T) {
 	r := underway(t)
 	one[Goto](r.wait(4, ready, at(cell(5, 5), 0)))
-	r.send(Answer{true}).wait(50, ready, at(cell(5, 5), 0)).quiet()
-	r.wait(10, ready, at(cell(5, 5), 0)).wantPhase(survey.Surfacing, NoProgress)
+	r.send(Answer{true}).wait(25, ready, at(cell(5, 5), 0)).quiet()
+	r.wait(2, ready, at(cell(5, 5), 0)).wantAlert(NoProgress, "marked, planning anew")
+	if c := one[Plan](r).Chart; c.Check(cell(5, 6)) == nil || c.Check(cell(5, 5)) != nil {
+		t.Error("the place ahead is not marked on the planner's chart")
+	}
 }
 
 func TestAStalePlanIsDropped(t *testing.T) {
@@ -202,10 +107,10 @@ func TestAStalePlanIsDropped(t *testing.T) {
 }
 
 func TestATakeoverIsFinalEvenAcrossARestart(t *testing.T) {
-	r := underway(t).send(Heartbeat{true, AltHold})
+	r := underway(t).send(in(Hold))
 	r.wantPhase(survey.Released, TakenOver)
 	for _, r := range []*rig{r, newRig(t, true, r.loop.Memory().clone())} {
-		r.wait(10, ready, at(cell(5, 6), 2), Reading{[]float32{0.1, 0.2}}).quiet()
+		r.wait(10, ready, at(cell(5, 6), 2), reading(0.1, 0.2)).quiet()
 		if r.wantPhase(survey.Released, TakenOver); len(all[Absorb](r)) == 0 {
 			t.Error("it stopped mapping")
 		}
@@ -214,11 +119,13 @@ func TestATakeoverIsFinalEvenAcrossARestart(t *testing.T) {
 
 func TestLosingPositionLeavesGuidedAtOnceWhateverThePlannerIsDoing(t *testing.T) {
 	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 5))
-	if m := one[SetMode](r.send(Position{Depth: 5})); m.Mode != AltHold {
+	if m := one[SetMode](r.send(Position{Depth: 5})); m.Mode != Hold {
 		t.Errorf("asked for mode %d", m.Mode)
 	}
+	r.wait(14, in(Hold), Position{Depth: 5}).quiet()
+	one[Ascend](r.send(in(Hold), Position{Depth: 5}).wait(1, in(Hold), Position{Depth: 5}))
 	// A restart on the way up carries on up.
-	r = newRig(t, true, r.loop.Memory().clone()).wait(3, Heartbeat{true, AltHold}, Position{Depth: 4})
+	r = newRig(t, true, r.loop.Memory().clone()).wait(3, in(Hold), Position{Depth: 4})
 	if n := len(all[Ascend](r)); n != 3 {
 		t.Errorf("%d ascents in 3 s", n)
 	}
@@ -236,20 +143,26 @@ func TestARestartWaitsForTheFirstValidPosition(t *testing.T) {
 
 func TestDriftingOutOfTheBoundaryAllowsOnlyAShortWayBack(t *testing.T) {
 	r := underway(t).send(Answer{true}, at(cell(0, 6), 8))
-	r.route(cell(7, 6)).quiet()
-	if g := one[Goto](r.route(cell(1, 6))); g.At != at(cell(1, 6), 0).At {
-		t.Errorf("went to %v", g)
+	r.wantAlert(Outside, "turning back")
+	// Five metres to the boundary, and then the margin.
+	if to := lagoon().Grid.Project(one[Goto](r).At); to.Distance(cell(0, 6)) > 10 || !lagoon().Chart.Clear(to, to, 4) {
+		t.Errorf("went to %v", to)
+	}
+	// Off the chart there is no telling how deep the way back is.
+	r = underway(t).send(at(geo.XY{X: cell(0, 6).X - 20, Y: cell(0, 6).Y}, 3))
+	if r.wantAlert(Outside, "surfacing"); one[SetMode](r).Mode != Surface {
+		t.Error("it did not surface")
 	}
 }
 
 func TestABlindAscentSurvivesARestartWhateverEndedTheSurvey(t *testing.T) {
-	r := underway(t).send(Answer{false}).wait(3, ready, at(cell(5, 5), 8)).send(Position{Depth: 8})
-	if m := one[SetMode](r); m.Mode != AltHold {
+	r := underway(t).send(at(cell(5, 5), 8), Leak{}).send(Position{Depth: 8})
+	if m := one[SetMode](r); m.Mode != Hold {
 		t.Fatalf("asked for mode %d", m.Mode)
 	}
-	r = newRig(t, true, r.loop.Memory().clone()).send(Heartbeat{true, AltHold}, Position{Depth: 7})
+	r = newRig(t, true, r.loop.Memory().clone()).send(in(Hold), Position{Depth: 7})
 	one[Ascend](r)
-	r.wantPhase(survey.Surfacing, TargetRefused)
+	r.wantPhase(survey.Recovering, Leaking)
 }
 
 func TestAStallOfTheNodeIsNotALostPosition(t *testing.T) {
@@ -257,11 +170,11 @@ func TestAStallOfTheNodeIsNotALostPosition(t *testing.T) {
 	r.now += 6 * time.Second
 	one[Plan](r.send(ready, ready, at(cell(5, 6), 3)))
 	// But heartbeats that go on without positions are.
-	r.wait(6, ready, Tick{}).wantPhase(survey.Surfacing, PositionLost)
+	r.wait(6, ready, Tick{}).wantPhase(survey.Recovering, PositionLost)
 }
 
 func TestSinkingEndsTheSurvey(t *testing.T) {
-	underway(t).send(at(cell(5, 6), 12)).wantPhase(survey.Surfacing, TooDeep)
+	underway(t).send(at(cell(5, 6), 12)).wantPhase(survey.Recovering, TooDeep)
 }
 
 func TestTheTimeBudgetHoldsWithinALegAndWhileTheNodeIsDown(t *testing.T) {
@@ -284,13 +197,13 @@ func TestTheTimeBudgetHoldsWithinALegAndWhileTheNodeIsDown(t *testing.T) {
 	mission := r.loop.mission
 	r = newRig(t, true, r.loop.Memory().clone())
 	r.loop.mission = mission
-	r.send(ready, here(5, 400*time.Second)).wantPhase(survey.Surfacing, Overdue)
+	r.send(ready, here(5, 400*time.Second)).wantPhase(survey.Recovering, Overdue)
 }
 
 func TestReadingsAreRejectedWithAReason(t *testing.T) {
-	r := newRig(t, false, Memory{}).send(Reading{[]float32{0.1, 0.2}}, at(cell(5, 5), 0), Reading{}, Reading{[]float32{0.1}})
-	r.wait(3, Tick{}).send(Reading{[]float32{0.1, 0.2}})
-	if m := r.loop.Memory(); m.Samples != 0 || m.Rejected[NoPosition] != 2 || m.Rejected[Unreadable] != 1 || len(m.Rejected) != 3 {
+	r := newRig(t, false, Memory{}).send(reading(0.1, 0.2), at(cell(5, 5), 0), Reading{Fault: errors.New("unreadable")}, reading(0.1), at(cell(5, 5), 0))
+	r.wait(3, Tick{}).send(reading(0.1, 0.2))
+	if m := r.loop.Memory(); m.Samples != 0 || m.Rejected[NoPosition] != 2 || m.Rejected["unreadable"] != 1 || len(m.Rejected) != 3 {
 		t.Errorf("%d samples, and rejections %v", m.Samples, m.Rejected)
 	}
 }

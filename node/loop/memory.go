@@ -15,25 +15,40 @@ type Memory struct {
 	Records uint64
 	Time    time.Duration
 
-	Phase  survey.Phase
-	Reason string // for the phase
-
-	Blind bool // see survey.PhaseChange
+	Phase      survey.Phase
+	Stage      survey.Stage
+	Reason     string  // for the phase
+	PhaseDepth float64 // the vehicle's as it began
+	// Homing is the reason for a return that a lost position has interrupted.
+	Homing string
 
 	Pose    survey.Pose // the latest
 	Posed   bool
 	PosedAt time.Duration
 
-	// Where and at what odometer reading steering began.
+	// Whether, where and at what odometer reading steering first began.
+	Started       bool
 	Start         geo.LatLon
 	StartDistance float64
 	// Elapsed runs from then to the latest pose. It goes by the autopilot's
 	// clock, which, like the battery, does not stop while the node is down.
 	Elapsed time.Duration
 
+	Offset  geo.XY        // see survey.Fix
+	FixedAt time.Duration // in Elapsed
+	Marks   []survey.Mark
+	Pace    float64
+
+	// Charge lists the battery's levels since steering began, or since it was
+	// last changed; Drained is the percentage that earlier ones gave.
+	Charge  []Charge
+	Drained float64
+
 	Visited  []int // stations, in order
 	Samples  int
 	Rejected map[string]int // by reason
+	Skipped  map[string]int // by kind
+	Alerts   map[string]int // by event
 	Tuning   estimator.Tuning
 }
 
@@ -45,22 +60,35 @@ func (m *Memory) Apply(r survey.Record) {
 	case *survey.Sample:
 		m.Samples++
 	case *survey.Pose:
-		if passed := b.Boot - m.Pose.Boot; passed >= 0 && b.Boot > 0 {
+		if passed := b.Boot - m.Pose.Boot; passed >= 0 && b.Boot > 0 && m.Pose.Boot > 0 {
 			m.Elapsed += passed
 		} else {
 			m.Elapsed += r.Time - m.PosedAt
 		}
 		m.Pose, m.Posed, m.PosedAt = *b, true, r.Time
 	case *survey.Rejection:
-		if m.Rejected == nil {
-			m.Rejected = map[string]int{}
+		count(&m.Rejected, b.Reason, 1)
+	case *survey.Skipped:
+		for kind, n := range b.Counts {
+			count(&m.Skipped, kind, n)
 		}
-		m.Rejected[b.Reason]++
+	case *survey.Alert:
+		if count(&m.Alerts, b.Event, 1); b.Event == Rebooted {
+			m.Offset, m.Pose.Boot = geo.XY{}, 0
+		}
 	case *survey.PhaseChange:
-		m.Phase, m.Reason, m.Blind = b.Phase, b.Reason, b.Blind
-		if b.Phase == survey.Steering {
-			m.Start, m.Elapsed, m.StartDistance = b.At, 0, m.Pose.Distance
+		m.changePhase(b)
+	case *survey.Plan:
+		m.Pace = b.Pace
+	case *survey.Mark:
+		m.Marks = append(m.Marks, *b)
+	case *survey.Fix:
+		m.Offset, m.FixedAt = b.Offset, m.Elapsed
+	case *survey.Battery:
+		if n := len(m.Charge); n > 0 && b.Percent > m.Charge[n-1].Percent {
+			m.Charge, m.Drained = nil, m.Drained+m.Charge[0].Percent-m.Charge[n-1].Percent
 		}
+		m.Charge = append(m.Charge, Charge{b.Percent, m.Elapsed + r.Time - m.PosedAt})
 	case *survey.Arrival:
 		m.Visited = append(m.Visited, b.Station)
 	case *survey.Refit:
@@ -68,16 +96,40 @@ func (m *Memory) Apply(r survey.Record) {
 	}
 }
 
+func (m *Memory) changePhase(c *survey.PhaseChange) {
+	m.Phase, m.Stage, m.Reason, m.PhaseDepth = c.Phase, c.Stage, c.Reason, m.Pose.Depth
+	if c.Stage == survey.Returning {
+		m.Homing = c.Reason
+	} else if c.Stage != survey.Holding {
+		m.Homing = ""
+	}
+	if c.Phase == survey.Steering && !m.Started {
+		m.Started, m.Start, m.StartDistance = true, c.At, m.Pose.Distance
+		m.Elapsed, m.FixedAt, m.Drained = 0, 0, 0
+		if n := len(m.Charge); n > 0 {
+			m.Charge = []Charge{{Percent: m.Charge[n-1].Percent}}
+		}
+	}
+}
+
+func count(counts *map[string]int, key string, n int) {
+	if *counts == nil {
+		*counts = map[string]int{}
+	}
+	(*counts)[key] += n
+}
+
 // EndReason says why the survey ended, or that it has not.
 func (m *Memory) EndReason() string {
 	if m.Phase == survey.Finished || m.Phase == survey.Released {
 		return m.Reason
 	}
-	return "unfinished"
+	return Unfinished
 }
 
 func (m *Memory) clone() Memory {
 	c := *m
-	c.Visited, c.Rejected = slices.Clone(m.Visited), maps.Clone(m.Rejected)
+	c.Visited, c.Marks, c.Charge = slices.Clone(m.Visited), slices.Clone(m.Marks), slices.Clone(m.Charge)
+	c.Rejected, c.Skipped, c.Alerts = maps.Clone(m.Rejected), maps.Clone(m.Skipped), maps.Clone(m.Alerts)
 	return c
 }

@@ -1,44 +1,139 @@
 package loop
 
 import (
+	"math"
+	"time"
+
 	"reefnode/estimator"
 	"reefnode/node/survey"
 )
 
-// Why a reading is rejected, besides the reasons of the estimator's gate.
-const (
-	Unreadable = "unreadable line"
-	NoPosition = "no valid position"
-)
+// NoPosition is why a reading is rejected, besides the reasons of its driver and
+// of the estimator's gate.
+const NoPosition = "no valid position"
 
 // snapshotEvery is how many samples pass between offers of a snapshot.
 const snapshotEvery = 2000
 
-func (l *Loop) onReading(r Reading) {
+// sensor is the spectrometer, and the recent past in which its readings are placed.
+type sensor struct {
+	track     track
+	attitudes history[Attitude]
+	attituded moment
+	waiting   []waiting     // for the position that follows them
+	heardAt   time.Duration // the last reading that was any sign of life
+}
+
+type waiting struct {
+	Reading
+	instant, came time.Duration
+}
+
+// remember adds the latest position to the track.
+func (l *Loop) remember() {
 	v := &l.vehicle
-	if l.memory.Phase == survey.Finished || l.mission.Samples > 0 && !l.flight.halted {
-		return
+	// The rangefinder sees this very spot, where the chart has a cell's shallowest.
+	water := l.sounding()
+	if math.IsNaN(water) {
+		water = l.charted()
 	}
-	var reason string
-	if r.Spectrum == nil {
-		reason = Unreadable
-	} else if !v.fixed(l.now) {
-		reason = NoPosition
-	} else if _, err := estimator.Admit(l.site, v.xy, r.Spectrum); err != nil {
-		reason = err.Error()
+	l.sensor.track.add(v.boot+v.skew, pose{v.xy, v.last.Velocity, v.depth, water, v.reckoned})
+}
+
+func (l *Loop) onAttitude(a Attitude) {
+	l.sensor.attituded.set(l.now)
+	l.sensor.attitudes.add(max(l.now-fresh, min(l.now, a.Boot+l.vehicle.skew)), a)
+}
+
+func (l *Loop) onReading(r Reading) {
+	s := &l.sensor
+	if r.Fault == nil {
+		s.heardAt = l.now
 	}
-	if reason != "" {
-		l.keep(&survey.Rejection{Reason: reason})
-		if l.memory.Rejected[reason] == 1 {
-			l.say("rejecting spectra: %s", reason)
+	s.waiting = append(s.waiting, waiting{r, l.now - r.Age - l.mission.Latency, l.now})
+}
+
+// placeReadings deals with those that a position has overtaken, or never will.
+func (l *Loop) placeReadings() {
+	s := &l.sensor
+	for len(s.waiting) > 0 {
+		w := s.waiting[0]
+		if !s.track.reaches(w.instant) && l.vehicle.fixed(l.now) && l.now-w.came <= fresh {
+			return
 		}
+		s.waiting = s.waiting[1:]
+		halted := l.flight.halted
+		if l.memory.Phase != survey.Finished && (l.mission.Samples == 0 || halted.ever && w.instant >= halted.at) {
+			l.sample(w)
+		}
+	}
+}
+
+func (l *Loop) sample(w waiting) {
+	place, view, placed := l.placeAt(w.instant)
+	for _, counts := range w.Counts {
+		place.Spectrum = counts.Spectrum
+		counts.Sample, counts.Tilt = place, view.Tilt
+		l.keep(&counts)
+	}
+	if w.Fault != nil {
+		l.reject(w.Fault.Error())
+		return
+	} else if !placed {
+		l.reject(NoPosition)
 		return
 	}
-	sample := &survey.Sample{At: v.at, Depth: v.depth, Spectrum: r.Spectrum}
-	l.keep(sample)
-	l.emit(Absorb{sample})
-	l.flight.halted, l.emptyStops = false, 0
+	spectrum, err := w.Reflectance(view)
+	if err == nil {
+		_, err = estimator.Admit(l.site, l.site.Grid.Project(place.At), spectrum)
+	}
+	if err != nil {
+		l.reject(err.Error())
+		return
+	}
+	place.Spectrum = spectrum
+	l.keep(&place)
+	l.emit(Absorb{&place})
+	l.flight.halted, l.emptyStops = moment{}, 0
 	if l.memory.Samples%snapshotEvery == 0 {
 		l.emit(Snapshot{l.memory.clone()})
 	}
 }
+
+// placeAt returns where the spectrometer was at an instant, if that is known.
+func (l *Loop) placeAt(instant time.Duration) (survey.Sample, View, bool) {
+	s := &l.sensor
+	p, ok := s.track.at(instant)
+	if !ok {
+		return survey.Sample{Lag: l.now - instant}, View{}, false
+	}
+	attitude, known := s.attitudes.at(instant)
+	if !known && s.attituded.within(instant, fresh) {
+		attitude, known = s.attitudes.latest(), true
+	}
+	level, down := attitude.rotate(l.mission.LeverArm)
+	if known {
+		p.xy = plus(p.xy, level)
+	}
+	view := View{Altitude: max(0, p.water-p.depth-down), Depth: p.depth + down, Tilt: attitude.tilt() * 180 / math.Pi}
+	// As the file will hold them, so that a replay gives the same map.
+	place := survey.Sample{At: l.site.Grid.Unproject(p.xy), Depth: view.Depth, Reckoned: float64(float32(p.reckoned)), Lag: l.now - instant}
+	if view.Altitude > 0 {
+		place.Height = float64(float32(view.Altitude))
+	}
+	return place, view, true
+}
+
+func (l *Loop) reject(reason string) {
+	l.keep(&survey.Rejection{Reason: reason})
+	if l.memory.Rejected[reason] == 1 {
+		l.say(Notice, "rejecting spectra: %s", reason)
+	}
+}
+
+func (l *Loop) sensorSilent(limit time.Duration) bool {
+	return l.options.Spectrometer && limit > 0 && l.now-l.sensor.heardAt > limit
+}
+
+func (l *Loop) sensorQuiet() bool { return l.sensorSilent(l.mission.SensorTimeout / 4) }
+func (l *Loop) sensorDead() bool  { return l.sensorSilent(l.mission.SensorTimeout) }

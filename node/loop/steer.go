@@ -1,114 +1,168 @@
 package loop
 
 import (
+	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
 	"reefnode/node/survey"
 	"reefnode/planner"
+	"reefnode/site"
 	"reefnode/site/geo"
 )
 
-// dwell is how long the vehicle waits at a stop for a spectrum.
-const dwell = 20 * time.Second
+const (
+	// dwell is how long the vehicle waits at a stop for a spectrum.
+	dwell = 20 * time.Second
+	// notice is how long before the end of a route the next is asked for,
+	// besides twice what the last answer took.
+	notice = 8 * time.Second
+)
 
 // flight is the route being flown.
 type flight struct {
-	plan    int    // ID of the latest request
-	from    geo.XY // where it was made
-	waiting bool
-	setback int // plans dropped since a leg was last completed
+	// These outlast a route.
+	plan     int // ID of the latest request
+	thinking time.Duration
+	heading  geo.XY  // of the last leg
+	deepest  float64 // that the vehicle may be, or 0 before its first leg
+	blocked  string  // why a place was marked, until a leg has been completed
 
+	asked   moment // for a plan that has not come
+	ahead   bool   // that one was for the end of the route
+	from    geo.XY
+	chart   *site.Chart
+	next    *Planned // it has come, and waits its turn
+	spent   string   // the tightest budget when it was asked for
 	route   []geo.XY // the waypoints still to reach
-	home    float64  // metres from its end to the recovery point
 	planned bool
+	station bool         // the route ends in one
+	home    planner.Cost // from there to the recovery point
+	trial   bool         // the route leads home, but only to learn the pace
+	detour  bool         // the route is the loop's own, back into clear water
 
 	leg      Leg
 	underway bool
-	climbing bool // rising on the spot before the leg
+	climbing bool // rising on the spot
 	target   Goto
 	sentAt   time.Duration
 	answered bool
+	refused  moment
 	nearest  float64
 	nearedAt time.Duration
 
-	halted   bool // at a stop, for a spectrum
-	haltedAt time.Duration
+	halted moment // at a stop, for a spectrum
+	fixing moment // coming up, or at the surface, for a fix
 }
 
 // drop forgets the route, and any answer still to come from the planner.
-func (f *flight) drop() { *f = flight{plan: f.plan + 1, setback: f.setback} }
+func (f *flight) drop() {
+	*f = flight{plan: f.plan + 1, thinking: f.thinking, heading: f.heading, deepest: f.deepest, blocked: f.blocked}
+}
 
-// steer holds the rules of the steering and returning phases, most urgent first.
+// steer flies a vehicle that no hazard has claimed.
 func (l *Loop) steer() {
-	v, f := &l.vehicle, &l.flight
-	switch {
-	case !v.linked:
-	case !v.armed:
-		l.enter(survey.Released, Disarmed)
-	case v.mode != Guided:
-		l.enter(survey.Released, TakenOver)
-	case v.lost(l.now):
-		l.end(PositionLost)
-	case !v.fixed(l.now):
-	case l.mission.Time > 0 && l.elapsed() > l.mission.Time+l.mission.Time/5:
-		l.end(Overdue)
-	case f.underway:
+	f := &l.flight
+	if !l.vehicle.fixed(l.now) {
+		return
+	}
+	if f.underway {
 		l.fly()
-	case f.halted && l.now-f.haltedAt < dwell:
+	}
+	if !f.underway && !f.planned && f.next != nil && !f.halted.within(l.now, dwell) {
+		l.adopt(*f.next)
+	}
+	switch {
+	case !l.flying():
+	case f.underway:
+		l.askAhead()
+	case f.fixing.ever, f.halted.within(l.now, dwell):
+	case l.fixDue():
+		l.riseForFix()
 	case f.planned:
 		l.setOut()
-	case !f.waiting:
-		l.askForPlan()
+	case !f.asked.ever:
+		f.drop()
+		left, spent := l.remaining()
+		l.ask(planner.Request{From: l.vehicle.xy, Heading: f.heading, Left: left, Visited: slices.Clip(l.memory.Visited)}, spent)
 	}
 }
 
-// end brings the vehicle up where it is.
-func (l *Loop) end(reason string) {
-	l.enter(survey.Surfacing, reason)
-	l.surface()
+// ask sends a request. Visited only ever grows, so the planner may read its part
+// of it meanwhile.
+func (l *Loop) ask(r planner.Request, spent string) {
+	f := &l.flight
+	r.Pace, r.Chart = l.paceFrom(r.From), l.chart()
+	f.plan++
+	f.asked.set(l.now)
+	f.ahead, f.from, f.chart, f.spent = r.Ahead != nil, r.From, r.Chart, spent
+	l.emit(Plan{f.plan, l.memory.Start, r})
 }
 
-func (l *Loop) askForPlan() {
-	l.flight.drop()
-	l.flight.waiting, l.flight.from = true, l.vehicle.xy
-	left, _ := l.remaining()
-	// Visited only ever grows, so the planner may read this part of it meanwhile.
-	l.emit(Plan{l.flight.plan, l.memory.Start, planner.Request{From: l.vehicle.xy, Left: planner.Cost{Metres: left, Seconds: math.Inf(1)}, Visited: slices.Clip(l.memory.Visited)}})
+// askAhead plans on from the station that the vehicle is about to reach.
+func (l *Loop) askAhead() {
+	f, m := &l.flight, l.mission
+	// Only the default planner can do without the sample of the stop ahead, and
+	// after the last stop it is that sample which ends the survey.
+	if !f.station || f.asked.ever || f.next != nil || m.Samples > 0 && (m.Planner != "default" || l.memory.Samples+1 >= m.Samples) {
+		return
+	}
+	rest := l.rest()
+	if rest.Seconds > (notice + 2*f.thinking).Seconds() {
+		return
+	}
+	from, heading := planner.Ends(l.vehicle.xy, f.heading, f.route)
+	station, _ := l.site.Grid.Index(from)
+	left, spent := l.remaining()
+	l.ask(planner.Request{
+		From: from, Heading: heading, Left: left.Minus(rest),
+		Visited: append(slices.Clip(l.memory.Visited), station), Ahead: append([]geo.XY{l.vehicle.xy}, f.route...),
+	}, spent)
 }
 
 func (l *Loop) onPlanned(p Planned) {
-	f := &l.flight
-	if !f.waiting || p.ID != f.plan {
-		return
+	if f := &l.flight; f.asked.ever && p.ID == f.plan {
+		f.next, f.thinking, f.asked = &p, l.now-f.asked.at, moment{}
 	}
-	switch {
-	case errors.Is(p.Err, planner.ErrStranded):
-		l.enter(survey.Surfacing, NoSafeRoute)
-		return
-	case p.Err != nil:
-		l.enter(survey.Surfacing, CannotFly+p.Err.Error())
-		return
-	case !p.Over:
-		l.keep(&survey.Plan{Station: p.Station, Uncertainty: p.Uncertainty})
-	case l.memory.Phase == survey.Steering:
-		_, reason := l.remaining()
-		if p.Why != "" {
-			reason = p.Why
-		}
-		l.enter(survey.Returning, reason)
-	}
-	f.waiting, f.planned, f.route, f.home = false, true, p.Route, p.Home.Metres
 }
 
-// replan drops a route that has turned out unsafe, and gives up if that keeps
-// happening.
-func (l *Loop) replan() {
-	if l.flight.setback++; l.flight.setback > 3 {
-		l.end(NoSafeRoute)
-	} else {
-		l.askForPlan()
+// adopt makes a plan the route.
+func (l *Loop) adopt(p Planned) {
+	f := &l.flight
+	from, chart, spent := f.from, f.chart, f.spent
+	f.next, f.halted = nil, moment{}
+	switch stranded := errors.Is(p.Err, planner.ErrStranded); {
+	case p.Err != nil && f.ahead:
+		return // to be asked again, from where the vehicle really is
+	case stranded && l.clearance() > 0 && l.mission.FixEvery > 0:
+		l.riseForFix() // which may open the way again
+		return
+	case stranded:
+		l.surface(cmp.Or(f.blocked, NoSafeRoute))
+		return
+	case p.Err != nil:
+		l.surface(CannotFly + p.Err.Error())
+		return
+	case !p.Over:
+		l.keep(&survey.Plan{Station: p.Station, Uncertainty: p.Uncertainty, Pace: l.paceFrom(from)})
+		f.station, f.home = true, p.Home
+	case l.memory.Phase != survey.Steering:
+	case p.Why == "" && (spent == TimeSpent || spent == BatterySpent) && len(p.Route) > 0 && !l.knowsPaceFrom(from):
+		f.trial = true
+	default:
+		l.goHome(cmp.Or(p.Why, spent))
+	}
+	f.planned, f.route, f.from, f.chart = true, p.Route, from, chart
+}
+
+// arriveAt records a station, and halts there if samples are taken at stops.
+func (l *Loop) arriveAt(p geo.XY) {
+	station, _ := l.site.Grid.Index(p)
+	l.keep(&survey.Arrival{Station: station})
+	l.holds = 0
+	if l.mission.Samples > 0 {
+		l.flight.halted.set(l.now)
+		l.emptyStops++
 	}
 }

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math"
 	"time"
 
 	"reefnode/node/survey"
@@ -15,36 +16,64 @@ const (
 	// stride is how far the vehicle moves before the odometer counts it, in
 	// metres, so that a jittering fix does not spend the budget.
 	stride = 1.0
+	// An EKF with no sensor gives up within 10 s. One that has not by otherAid
+	// has a sensor that we cannot see.
+	otherAid = 12 * time.Second
+	// Shorter gaps than these are routine, in a GPS and in a DVL.
+	gpsGap, dvlGap = 400 * time.Millisecond, 2 * time.Second
+	// A position is frozen if it has not changed by the centimetre that it is
+	// given in, over a time in which its own velocity adds up to this many metres.
+	frozenOver = 1.0
 )
 
 // vehicle is what the autopilot has said.
 type vehicle struct {
-	linked            bool
-	linkedAt, heardAt time.Duration
-	armed             bool
-	mode              Mode
+	Heartbeat
+	linked   bool
+	linkedAt time.Duration
+	heard    moment
+	rebooted bool // in this step
+	boot     time.Duration
+	skew     time.Duration // from the autopilot's clock to ours
 
-	depth     float64
-	soundedAt time.Duration // when the depth came
-	at        geo.LatLon    // the last valid position
-	xy        geo.XY
-	valid     bool          // the last position was
-	trusted   bool          // a position has been valid since the link came up
-	boot      time.Duration // the autopilot's clock then
-	unfixed   int           // heartbeats since then, or since the link came up
-	validAt   time.Duration
+	depth   float64
+	sounded moment // when the depth came
+
+	last     Position   // the last valid one, as it was reported
+	at       geo.LatLon // that, corrected by any fix
+	xy       geo.XY
+	validAt  time.Duration
+	valid    bool    // the last position was
+	trusted  bool    // a position has been valid since the link came up
+	coasting bool    // it is valid, but not for long
+	sound    moment  // since when none of these has been in doubt
+	unfixed  int     // heartbeats since a valid position, or since the link came up
+	unmoved  float64 // metres that it should have moved, and has not
+	origin   moment  // when that was last sent
 
 	odometer float64
-	anchor   geo.XY // where the odometer last counted
+	reckoned float64 // of which since the last fix, without one
+	anchor   geo.XY  // where the odometer last counted
 	anchored bool
+
+	leak    moment
+	battery Battery
+	gauged  moment // when that came
+	sagging moment // since when the voltage has been low
+}
+
+// vehicleAt returns the vehicle as it was last recorded.
+func vehicleAt(g geo.Grid, m *Memory) vehicle {
+	p := m.Pose
+	return vehicle{at: p.At, boot: p.Boot, odometer: p.Distance, reckoned: p.Reckoned, anchor: g.Project(p.At), anchored: m.Posed}
 }
 
 func (v *vehicle) fixed(now time.Duration) bool { return v.valid && now-v.validAt <= fresh }
 
-// lost reports that a live autopilot has no position. Just after the link comes
-// up it only has not said yet.
+// lost reports that a live autopilot has no position, or is about to have none.
+// Just after the link comes up it only has not said yet.
 func (v *vehicle) lost(now time.Duration) bool {
-	return v.trusted && !v.valid || v.unfixed >= 5 && now-max(v.validAt, v.linkedAt) > patience
+	return v.linked && (v.trusted && (!v.valid || v.coasting) || v.unfixed >= 5 && now-max(v.validAt, v.linkedAt) > patience)
 }
 
 func (l *Loop) onHeartbeat(h Heartbeat) {
@@ -52,41 +81,86 @@ func (l *Loop) onHeartbeat(h Heartbeat) {
 	if !v.linked {
 		v.linked, v.linkedAt, v.unfixed = true, l.now, 0
 	}
-	v.heardAt, v.armed, v.mode = l.now, h.Armed, h.Mode
+	v.Heartbeat = h
+	v.heard.set(l.now)
 	v.unfixed++
-}
-
-func (l *Loop) onPosition(p Position) {
-	v := &l.vehicle
-	v.depth, v.soundedAt, v.valid = p.Depth, l.now, p.Valid
-	if !p.Valid {
-		return
-	}
-	first := !v.trusted
-	v.at, v.xy, v.validAt, v.trusted = p.At, l.site.Grid.Project(p.At), l.now, true
-	v.boot, v.unfixed = p.Boot, 0
-	if !v.anchored {
-		v.anchor, v.anchored = v.xy, true
-	}
-	if moved := v.anchor.Distance(v.xy); moved >= stride {
-		v.anchor, v.odometer = v.xy, v.odometer+moved
-	}
-	if first || l.now-l.memory.PosedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
-		l.keepPose()
-	}
-}
-
-func (l *Loop) keepPose() {
-	v := &l.vehicle
-	l.keep(&survey.Pose{At: v.at, Depth: v.depth, Distance: v.odometer, Boot: v.boot})
+	l.offerOrigin()
 }
 
 // watchLink notices a silent autopilot. Nothing can be sent to it, and the leg
 // that it is on is safe to finish; when it returns, the route is planned anew.
 func (l *Loop) watchLink() {
-	if v := &l.vehicle; v.linked && l.now-v.heardAt > patience {
+	v := &l.vehicle
+	if v.linked && v.heard.before(l.now, patience) {
 		v.linked, v.trusted = false, false
 		l.flight.drop()
-		l.say("the autopilot is silent")
 	}
+	v.sound.hold(l.now, v.fixed(l.now) && !v.lost(l.now))
+}
+
+func (l *Loop) onPosition(p Position) {
+	v := &l.vehicle
+	// A smaller step back is a late datagram.
+	if v.rebooted = p.Boot < v.boot-fresh; v.rebooted {
+		v.trusted, l.fixing = false, fixing{}
+	}
+	l.followClock(p.Boot)
+	v.depth = p.Depth
+	v.sounded.set(l.now)
+	if p.At == v.last.At {
+		v.unmoved += math.Hypot(p.Velocity.X, p.Velocity.Y) * min(fresh, l.now-v.validAt).Seconds()
+	} else {
+		v.unmoved = 0
+	}
+	if v.valid = p.Valid && v.unmoved < frozenOver && !v.rebooted; !v.valid {
+		return
+	}
+	first := !v.trusted
+	l.reckon(p)
+	v.last, v.validAt, v.trusted, v.unfixed = p, l.now, true, 0
+	v.coasting = p.Coasting < otherAid && (p.Coasting >= dvlGap || p.Coasting >= gpsGap && !p.DeadReckoned)
+	l.locate()
+	if !v.anchored {
+		v.anchor, v.anchored = v.xy, true
+	}
+	if moved := v.anchor.Distance(v.xy); moved >= stride {
+		v.anchor, v.odometer = v.xy, v.odometer+moved
+		if l.reckoning() {
+			v.reckoned += moved
+		}
+	}
+	l.remember()
+	if first || l.now-l.memory.PosedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
+		l.keepPose()
+	}
+}
+
+// locate puts the last position on the grid.
+func (l *Loop) locate() {
+	v, offset := &l.vehicle, l.offset()
+	v.at, v.xy = v.last.At, l.site.Grid.Project(v.last.At)
+	if offset != (geo.XY{}) {
+		v.xy = plus(v.xy, offset)
+		v.at = l.site.Grid.Unproject(v.xy)
+	}
+}
+
+// followClock ties the autopilot's clock to ours by the message that was least
+// delayed, so that a link's jitter does not move the samples.
+func (l *Loop) followClock(boot time.Duration) {
+	const (
+		longestDelay = 500 * time.Millisecond
+		wander       = 100 // the clocks' rates may differ by one part in this many
+	)
+	v := &l.vehicle
+	gap := l.now - boot
+	if !v.sounded.ever || boot == v.boot || v.rebooted {
+		v.skew = gap
+	}
+	v.skew, v.boot = max(gap-longestDelay, min(gap, v.skew+(l.now-v.sounded.at)/wander)), boot
+}
+
+func (l *Loop) keepPose() {
+	v := &l.vehicle
+	l.keep(&survey.Pose{At: v.at, Depth: v.depth, Distance: v.odometer, Boot: v.last.Boot, Reckoned: v.reckoned})
 }

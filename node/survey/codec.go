@@ -13,11 +13,12 @@ import (
 )
 
 // A batch is a run of records, each a kind byte, the time in nanoseconds (8
-// bytes), the body's length (4 bytes) and the body. Samples and poses are
+// bytes), the body's length (4 bytes) and the body. Spectra and poses are
 // packed numbers; the rare kinds are JSON. All is little-endian.
 const (
 	recordHead = 13
-	placeSize  = 24 // latitude, longitude and depth as float64
+	pointSize  = 24 // latitude, longitude and depth as float64
+	placeSize  = pointSize + 16
 )
 
 var (
@@ -46,18 +47,37 @@ func appendFloats(b []byte, values ...float64) []byte {
 	return b
 }
 
+func appendSingles(b []byte, values ...float32) []byte {
+	for _, v := range values {
+		b = le.AppendUint32(b, math.Float32bits(v))
+	}
+	return b
+}
+
+func appendPlace(b []byte, p *Sample) []byte {
+	b = appendSingles(appendFloats(b, p.At.Lat, p.At.Lon, p.Depth), float32(p.Height), float32(p.Reckoned))
+	return le.AppendUint64(b, uint64(p.Lag))
+}
+
 func appendRecord(b []byte, r Record) ([]byte, error) {
 	b = le.AppendUint64(append(b, byte(r.Body.kind())), uint64(r.Time))
 	b = le.AppendUint32(b, 0)
 	start := len(b)
 	switch body := r.Body.(type) {
 	case *Sample:
-		b = appendFloats(b, body.At.Lat, body.At.Lon, body.Depth)
-		for _, v := range body.Spectrum {
-			b = le.AppendUint32(b, math.Float32bits(v))
+		b = appendSingles(appendPlace(b, body), body.Spectrum...)
+	case *Counts:
+		var upward float32
+		if body.Upward {
+			upward = 1
 		}
+		b = le.AppendUint64(appendPlace(b, &body.Sample), uint64(body.Exposure))
+		b = appendSingles(appendSingles(b, float32(body.Tilt), upward), body.Spectrum...)
 	case *Pose:
 		b = le.AppendUint64(appendFloats(b, body.At.Lat, body.At.Lon, body.Depth, body.Distance), uint64(body.Boot))
+		if body.Reckoned != 0 {
+			b = appendFloats(b, body.Reckoned)
+		}
 	default:
 		text, err := json.Marshal(body)
 		if err != nil {
@@ -79,24 +99,55 @@ func cutRecord(batch []byte) (Record, []byte, error) {
 	return Record{time.Duration(le.Uint64(batch[1:])), body}, batch[end:], err
 }
 
+func double(b []byte) float64 { return math.Float64frombits(le.Uint64(b)) }
+
+func singles(b []byte) []float32 {
+	values := make([]float32, len(b)/4)
+	for i := range values {
+		values[i] = math.Float32frombits(le.Uint32(b[4*i:]))
+	}
+	return values
+}
+
+func point(b []byte) Sample {
+	return Sample{At: geo.LatLon{Lat: double(b), Lon: double(b[8:])}, Depth: double(b[16:])}
+}
+
+func place(b []byte, spectrum []float32) Sample {
+	p, rest := point(b), singles(b[pointSize:pointSize+8])
+	p.Height, p.Reckoned, p.Lag = float64(rest[0]), float64(rest[1]), time.Duration(le.Uint64(b[pointSize+8:]))
+	p.Spectrum = spectrum
+	return p
+}
+
+// packed gives the least size of each kind that is not JSON.
+var packed = map[kind]int{kindPlainSample: pointSize, kindSample: placeSize, kindCounts: placeSize + 16, kindPose: pointSize + 16}
+
 func decodeBody(k kind, b []byte) (Body, error) {
-	float := func(i int) float64 { return math.Float64frombits(le.Uint64(b[8*i:])) }
+	if least, ok := packed[k]; ok && (len(b) < least || len(b)%4 != 0) {
+		return nil, errRecord
+	}
 	var body Body
 	switch k {
+	case kindPlainSample:
+		s := point(b)
+		s.Spectrum = singles(b[pointSize:])
+		return &s, nil
 	case kindSample:
-		if len(b) < placeSize || len(b)%4 != 0 {
-			return nil, errRecord
-		}
-		spectrum := make([]float32, (len(b)-placeSize)/4)
-		for i := range spectrum {
-			spectrum[i] = math.Float32frombits(le.Uint32(b[placeSize+4*i:]))
-		}
-		return &Sample{geo.LatLon{Lat: float(0), Lon: float(1)}, float(2), spectrum}, nil
+		s := place(b, singles(b[placeSize:]))
+		return &s, nil
+	case kindCounts:
+		rest := singles(b[placeSize+8:])
+		return &Counts{place(b, rest[2:]), float64(rest[0]), time.Duration(le.Uint64(b[placeSize:])), rest[1] != 0}, nil
 	case kindPose:
-		if len(b) != placeSize+16 {
+		p := point(b)
+		pose := &Pose{At: p.At, Depth: p.Depth, Distance: double(b[pointSize:]), Boot: time.Duration(le.Uint64(b[pointSize+8:]))}
+		if b = b[pointSize+16:]; len(b) == 8 {
+			pose.Reckoned = double(b)
+		} else if len(b) != 0 {
 			return nil, errRecord
 		}
-		return &Pose{geo.LatLon{Lat: float(0), Lon: float(1)}, float(2), float(3), time.Duration(le.Uint64(b[placeSize+8:]))}, nil
+		return pose, nil
 	case kindRejection:
 		body = new(Rejection)
 	case kindPhase:
@@ -109,6 +160,16 @@ func decodeBody(k kind, b []byte) (Body, error) {
 		body = new(Arrival)
 	case kindRefit:
 		body = new(Refit)
+	case kindAlert:
+		body = new(Alert)
+	case kindMark:
+		body = new(Mark)
+	case kindFix:
+		body = new(Fix)
+	case kindBattery:
+		body = new(Battery)
+	case kindSkipped:
+		body = new(Skipped)
 	default:
 		return nil, fmt.Errorf("unknown record kind %d", k)
 	}

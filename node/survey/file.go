@@ -19,7 +19,7 @@ import (
 
 // Format is the version of the survey file that this build writes. It reads
 // this version and every earlier one.
-const Format = 1
+const Format = 2
 
 // Each bucket holds one thing, because bbolt rewrites a value whenever its
 // neighbour changes.
@@ -167,6 +167,7 @@ func (f *File) load(tx *bolt.Tx, length int64) error {
 	if err != nil {
 		return err
 	}
+	f.Mission.Onboard = defaultOnboard() // for whatever an earlier format lacks
 	err = json.Unmarshal(header, &f.Header)
 	if f.Format > Format {
 		return fmt.Errorf("survey format %d is newer than this reefnode reads (%d): upgrade reefnode", f.Format, Format)

@@ -3,6 +3,7 @@ package survey
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -25,6 +26,9 @@ func (f *File) Append(records []Record) error {
 	}
 	next := f.next + uint64(len(records))
 	err := f.db.Update(func(tx *bolt.Tx) error {
+		if err := f.upgrade(tx); err != nil {
+			return err
+		}
 		log := tx.Bucket(logBucket)
 		log.FillPercent = 1 // keys only ever grow
 		key := f.key(f.next)
@@ -33,8 +37,23 @@ func (f *File) Append(records []Record) error {
 	if err != nil {
 		return whole.Blame(f.path, err)
 	}
-	f.next = next
+	f.next, f.Format = next, Format
 	return nil
+}
+
+// upgrade relabels a survey of an earlier format before it takes records of
+// this one, so that an earlier release refuses it by name and not as damaged.
+func (f *File) upgrade(tx *bolt.Tx) error {
+	if f.Format == Format {
+		return nil
+	}
+	h := f.Header
+	h.Format = Format
+	header, err := json.Marshal(h)
+	if err != nil {
+		return err
+	}
+	return put(tx, headerBucket, header)
 }
 
 // Replay calls visit on each record from sequence number first onward, in

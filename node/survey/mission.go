@@ -2,10 +2,13 @@ package survey
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"reefnode/site/geo"
@@ -31,16 +34,20 @@ type Mission struct {
 	// position, or wherever the budget runs out if OpenEnded.
 	Recovery  geo.LatLon `json:"recovery"`
 	OpenEnded bool       `json:"open_ended"`
+
+	Onboard
 }
 
 // DefaultMission has no budget, so it maps without steering.
 func DefaultMission() Mission {
-	return Mission{Planning: defaultPlanning(), Model: "default", Seed: 1, Altitude: 2, DepthLimit: 30}
+	return Mission{Planning: defaultPlanning(), Model: "default", Seed: 1, Altitude: 2, DepthLimit: 30, Onboard: defaultOnboard()}
 }
 
 // Budgeted reports whether anything limits the survey. Without a limit the
 // node does not steer.
-func (m Mission) Budgeted() bool { return m.Distance > 0 || m.Time > 0 || m.Samples > 0 }
+func (m Mission) Budgeted() bool {
+	return m.Distance > 0 || m.Time > 0 || m.Samples > 0 || m.Battery > 0
+}
 
 // Validate names the first setting that is out of range, by its flag.
 func (m Mission) Validate() error {
@@ -65,12 +72,24 @@ func (m Mission) Validate() error {
 	if m.Time < 0 {
 		return errors.New("--time is negative")
 	}
-	return m.Planning.validate()
+	return cmp.Or(m.Onboard.validate(), m.Planning.validate())
 }
 
-// Same reports whether two missions have the same settings.
-func (m Mission) Same(other Mission) bool {
-	a, _ := json.Marshal(m)
-	b, _ := json.Marshal(other)
-	return bytes.Equal(a, b)
+// Differs names the first setting, in JSON's terms, that another mission has
+// otherwise, and gives its value there. The name is empty if there is none.
+func (m Mission) Differs(other Mission) (setting, theirs string) {
+	a, b := m.settings(), other.settings()
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(a)), slices.Sorted(maps.Keys(b))) {
+		if !bytes.Equal(a[name], b[name]) {
+			return name, cmp.Or(string(b[name]), "not set")
+		}
+	}
+	return "", ""
+}
+
+func (m Mission) settings() (byName map[string]json.RawMessage) {
+	// Neither can fail on a valid mission.
+	text, _ := json.Marshal(m)
+	_ = json.Unmarshal(text, &byName)
+	return byName
 }

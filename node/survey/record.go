@@ -20,7 +20,7 @@ type Body interface{ kind() kind }
 type kind byte
 
 const (
-	kindSample kind = iota + 1
+	kindPlainSample kind = iota + 1 // format 1's, which is only read
 	kindPose
 	kindRejection
 	kindPhase
@@ -28,13 +28,34 @@ const (
 	kindWaypoint
 	kindArrival
 	kindRefit
+	kindSample
+	kindCounts
+	kindAlert
+	kindMark
+	kindFix
+	kindBattery
+	kindSkipped
 )
 
-// Sample is a spectrum that passed the quality gate, as it was received.
+// Sample is a spectrum of the seabed's reflectance that passed the gates, and
+// where the sensor was at its instant. Lengths are metres.
 type Sample struct {
-	At       geo.LatLon
-	Depth    float64 // of the vehicle
+	At     geo.LatLon
+	Depth  float64
+	Height float64 // above the seabed; 0 if unknown
+	// Reckoned is how far the vehicle had dead-reckoned since its last [Fix].
+	Reckoned float64
+	Lag      time.Duration // from that instant to the record's time
 	Spectrum []float32
+}
+
+// Counts is a spectrum as the instrument gave it, whether or not it passed the
+// gates, so that it can be calibrated again. At is zero if there was no position.
+type Counts struct {
+	Sample
+	Tilt     float64 // degrees
+	Exposure time.Duration
+	Upward   bool // from the downwelling sensor
 }
 
 // Pose is where the autopilot said the vehicle was.
@@ -43,6 +64,7 @@ type Pose struct {
 	Depth    float64
 	Distance float64       // the odometer, in metres
 	Boot     time.Duration // the autopilot's clock
+	Reckoned float64       // see [Sample]
 }
 
 // Rejection is a reading that did not become a sample.
@@ -50,35 +72,13 @@ type Rejection struct {
 	Reason string `json:"reason"`
 }
 
-// Phase is the node's authority over the vehicle.
-type Phase string
-
-// A survey goes from Standby through Steering, Returning and Surfacing to
-// Finished, unless it is Released on the way.
-const (
-	Standby   Phase = ""          // recording, and waiting for a start order
-	Steering  Phase = "steering"  // flying from station to station
-	Returning Phase = "returning" // flying to the recovery point
-	Surfacing Phase = "surfacing"
-	Released  Phase = "released" // someone else took the vehicle; still recording
-	Finished  Phase = "finished"
-)
-
-// PhaseChange marks the start of a phase.
-type PhaseChange struct {
-	Phase  Phase      `json:"phase"`
-	Reason string     `json:"reason"`
-	At     geo.LatLon `json:"at"`
-	// Blind marks an ascent in ALT_HOLD that the node asked for, which a
-	// restart could not otherwise tell from the pilot's taking over.
-	Blind bool `json:"blind,omitempty"`
-}
-
 // Plan is the planner's choice of the next station.
 type Plan struct {
 	Station int `json:"station"` // a cell of the site's grid
 	// Uncertainty is the map's typical standard deviation of cover at the time.
 	Uncertainty float64 `json:"uncertainty"`
+	// Pace is how many times longer than predicted the way was allowed to take.
+	Pace float64 `json:"pace,omitzero"`
 }
 
 // Waypoint is a leg that passed the safety check and was sent.
@@ -97,6 +97,51 @@ type Refit struct {
 	estimator.Tuning
 }
 
+// Alert is a safety event, and what the node did about it.
+type Alert struct {
+	Event  string     `json:"event"`
+	Action string     `json:"action"`
+	At     geo.LatLon `json:"at"`
+}
+
+// Mark is a square that routes keep out of from here on.
+type Mark struct {
+	At   geo.LatLon `json:"at"`
+	Half float64    `json:"half_width_m"`
+}
+
+// Fix is a satellite position taken by a vehicle that dead-reckons. Vectors are
+// metres on the site's grid.
+type Fix struct {
+	// Error is the true position less the reckoned one, after Reckoned metres.
+	Error    geo.XY  `json:"error_m"`
+	Reckoned float64 `json:"reckoned_m"`
+	// Offset is added to the autopilot's positions from here on.
+	Offset geo.XY `json:"offset_m"`
+}
+
+// Correct moves a position that was reckoned before the fix, taking the error
+// to have grown evenly with distance. It also returns how far that is from the
+// nearer of this fix and the last.
+func (f *Fix) Correct(g geo.Grid, at geo.LatLon, reckoned float64) (geo.LatLon, float64) {
+	if reckoned == 0 || f.Reckoned == 0 {
+		return at, reckoned
+	}
+	p, share := g.Project(at), min(1, reckoned/f.Reckoned)
+	return g.Unproject(geo.XY{X: p.X + share*f.Error.X, Y: p.Y + share*f.Error.Y}), min(share, 1-share) * f.Reckoned
+}
+
+// Battery is a new level of charge.
+type Battery struct {
+	Percent float64 `json:"percent"`
+}
+
+// Skipped counts what a port has carried that was of no use, since the last
+// such record.
+type Skipped struct {
+	Counts map[string]int `json:"counts"` // by kind
+}
+
 func (*Sample) kind() kind      { return kindSample }
 func (*Pose) kind() kind        { return kindPose }
 func (*Rejection) kind() kind   { return kindRejection }
@@ -105,3 +150,9 @@ func (*Plan) kind() kind        { return kindPlan }
 func (*Waypoint) kind() kind    { return kindWaypoint }
 func (*Arrival) kind() kind     { return kindArrival }
 func (*Refit) kind() kind       { return kindRefit }
+func (*Counts) kind() kind      { return kindCounts }
+func (*Alert) kind() kind       { return kindAlert }
+func (*Mark) kind() kind        { return kindMark }
+func (*Fix) kind() kind         { return kindFix }
+func (*Battery) kind() kind     { return kindBattery }
+func (*Skipped) kind() kind     { return kindSkipped }

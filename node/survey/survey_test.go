@@ -19,10 +19,13 @@ import (
 
 func everyKind() []Record {
 	at := geo.LatLon{Lat: -14.7, Lon: 145.4}
+	sample := Sample{at, 2, 1.5, 40, time.Second, []float32{0.1, 0.2}}
 	var records []Record
 	for i, body := range []Body{
-		&Sample{at, 2, []float32{0.1, 0.2}}, &Pose{at, 2, 30, time.Minute}, &Rejection{"dark"}, &PhaseChange{Steering, "auto-start", at, true},
-		&Plan{7, 0.2}, &Waypoint{at, 3}, &Arrival{7},
+		&sample, &Pose{at, 2, 30, time.Minute, 0}, &Rejection{"dark"}, &PhaseChange{Recovering, Ascending, "leak", at},
+		&Plan{7, 0.2, 1.1}, &Waypoint{at, 3}, &Arrival{7}, &Pose{at, 2, 30, time.Minute, 12},
+		&Counts{sample, 4, time.Millisecond, true}, &Alert{"leak", "surfacing", at}, &Mark{at, 5}, &Battery{80},
+		&Fix{geo.XY{X: 1, Y: 2}, 90, geo.XY{X: 3}}, &Skipped{map[string]int{"garbage": 3}},
 		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
 	} {
 		records = append(records, Record{time.Duration(i) * time.Second, body})
@@ -50,7 +53,7 @@ func written(t *testing.T) (string, []Record) {
 			f, err = Resume(path)
 			check(t, err)
 		}
-		batch := everyKind()[:1+i%8]
+		batch := everyKind()[:1+i%len(everyKind())]
 		check(t, f.Append(batch))
 		all = append(all, batch...)
 	}
@@ -139,7 +142,7 @@ func TestRefusals(t *testing.T) {
 	check(t, err)
 	_, err = Open(path)
 	wantError(t, err, "in use")
-	check(t, f.db.Update(func(tx *bolt.Tx) error { return put(tx, headerBucket, []byte(`{"format": 2, "mission": []}`)) }))
+	check(t, f.db.Update(func(tx *bolt.Tx) error { return put(tx, headerBucket, []byte(`{"format": 99, "mission": []}`)) }))
 	check(t, f.Close())
 	_, err = Open(path)
 	wantError(t, err, "newer than this reefnode")

@@ -145,19 +145,18 @@ func OfSite(s *site.Site) *Site {
 type Progress struct {
 	Samples   int            `json:"samples"`
 	Rejected  map[string]int `json:"rejected,omitempty"`
+	Alerts    map[string]int `json:"alerts,omitempty"`
+	Skipped   map[string]int `json:"skipped,omitempty"`
 	Distance  float64        `json:"distance_m"`
 	Duration  float64        `json:"duration_s"`
 	Phase     string         `json:"phase"`
+	Stage     string         `json:"stage,omitempty"`
 	EndReason string         `json:"end_reason"`
 }
 
 // OfMemory describes a survey's state.
 func OfMemory(m *loop.Memory) Progress {
-	phase := string(m.Phase)
-	if m.Phase == survey.Standby {
-		phase = "standby"
-	}
-	return Progress{m.Samples, m.Rejected, m.Pose.Distance, m.Time.Seconds(), phase, m.EndReason()}
+	return Progress{m.Samples, m.Rejected, m.Alerts, m.Skipped, m.Pose.Distance, m.Time.Seconds(), m.Phase.String(), string(m.Stage), m.EndReason()}
 }
 
 // Survey describes a survey file.

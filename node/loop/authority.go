@@ -1,0 +1,190 @@
+package loop
+
+import (
+	"cmp"
+	"time"
+
+	"reefnode/node/survey"
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+// commanding reports whether the node has authority over the vehicle.
+func (l *Loop) commanding() bool {
+	return l.memory.Phase == survey.Steering || l.memory.Phase == survey.Recovering
+}
+
+// flying reports that it may send targets: it has authority, in GUIDED.
+func (l *Loop) flying() bool {
+	return l.vehicle.linked && (l.memory.Phase == survey.Steering || l.memory.Stage == survey.Returning)
+}
+
+// enter starts a phase, dropping whatever route was being flown.
+func (l *Loop) enter(phase survey.Phase, stage survey.Stage, reason string) {
+	if l.vehicle.fixed(l.now) {
+		l.keepPose()
+	}
+	l.keep(&survey.PhaseChange{Phase: phase, Stage: stage, Reason: reason, At: l.vehicle.at})
+	l.flight.drop()
+	switch phase {
+	case survey.Finished:
+		l.say(Notice, "finished at %v: %s", l.vehicle.at, reason)
+	case survey.Released:
+		l.say(Warning, "released: %s", reason)
+	default:
+		l.say(Notice, "%s: %s", cmp.Or(string(stage), string(phase)), reason)
+	}
+}
+
+func (l *Loop) release(reason string) {
+	l.released.set(l.now)
+	l.enter(survey.Released, "", reason)
+}
+
+// watchAuthority lets go of a vehicle that is in a mode the node did not ask for.
+func (l *Loop) watchAuthority() {
+	v := &l.vehicle
+	switch {
+	case v.rebooted && l.memory.Reason == Disarmed && l.released.within(l.now, patience):
+		l.release(Rebooted) // its heartbeat came before its clock
+	case !l.commanding():
+	case l.options.Passive:
+		l.release(Passive)
+	case !v.linked || v.rebooted:
+	case !v.Armed:
+		l.release(Disarmed)
+	case l.expectedMode():
+		l.inCharge = true
+	case v.Failsafe:
+		l.release(Failsafe)
+	case !l.inCharge:
+		l.release(ChangedUnseen)
+	default:
+		l.release(TakenOver)
+	}
+}
+
+func (l *Loop) expectedMode() bool {
+	v, r, stage := &l.vehicle, &l.recovery, l.memory.Stage
+	if l.flying() {
+		return v.Mode == Guided
+	}
+	r.leftGuided = r.leftGuided || v.Mode != Guided
+	switch v.Mode {
+	case Guided:
+		return !r.leftGuided || r.resuming
+	case Surface:
+		return stage == survey.Surfacing || stage == survey.Ascending
+	case Hold:
+		// SURFACE ends in this mode, but only near the surface.
+		return stage != survey.Surfacing || !v.sounded.within(l.now, fresh) || v.depth <= handover
+	}
+	return false
+}
+
+// obey acts on an operator's order, and reports whether it could.
+func (l *Loop) obey(o Order) bool {
+	m := &l.memory
+	switch {
+	case o.Start && m.Phase == survey.Steering:
+	case o.Start:
+		if why := l.unready(); why != "" {
+			l.lastSaid = ""
+			l.say(Warning, "cannot start: %s", why)
+			return false
+		}
+		l.start("start order")
+	case m.Phase == survey.Steering:
+		l.goHome(Recalled)
+	case m.Stage == survey.Holding:
+		l.surface(Recalled)
+	case m.Phase == survey.Standby:
+		l.release(Recalled) // which spends --auto-start
+	}
+	return true
+}
+
+// unready says why steering cannot begin, if anything stops it.
+func (l *Loop) unready() string {
+	v := &l.vehicle
+	switch {
+	case l.options.Passive:
+		return "the node is passive"
+	case l.recovery.stopping.ever:
+		return "the node is stopping"
+	case l.memory.Phase != survey.Standby && l.memory.Phase != survey.Released:
+		return "it is " + l.memory.Phase.String()
+	case !l.mission.Budgeted():
+		return "the survey has no budget"
+	case l.site.Chart == nil:
+		return "the site has no depth"
+	case !v.linked:
+		return "waiting for the autopilot"
+	case v.Kind == Other:
+		return "only ArduSub and ArduRover boats are steered"
+	case !v.Armed || v.Mode != Guided:
+		return "waiting for the vehicle to be armed in GUIDED"
+	case !v.fixed(l.now) || v.lost(l.now) || l.awaitsFirstFix():
+		return "waiting for a position"
+	case !l.inside(l.site.Chart) || !l.inside(l.chart()):
+		return "the vehicle is not in navigable water"
+	case l.mission.Battery > 0 && len(l.memory.Charge) == 0:
+		return "waiting for the battery's level, which --battery needs"
+	case l.leaking():
+		return Leaking
+	case l.batteryLow():
+		return BatteryLow
+	case l.sensorDead():
+		return SensorDead
+	}
+	return ""
+}
+
+func (l *Loop) inside(c *site.Chart) bool { return c.Check(l.vehicle.xy) == nil }
+
+// standBy starts steering by itself if it may, and says what it is waiting for.
+func (l *Loop) standBy() {
+	v := &l.vehicle
+	if !l.options.AutoStart || !l.mission.Budgeted() || !v.linked {
+		return
+	}
+	if why := l.unready(); why == "" {
+		l.start("auto-start")
+		l.steer()
+	} else if l.now-v.linkedAt > patience {
+		l.say(Notice, "standby: %s", why)
+	}
+}
+
+func (l *Loop) start(reason string) {
+	first := !l.memory.Started
+	l.enter(survey.Steering, "", reason)
+	l.inCharge, l.setbacks, l.holds, l.emptyStops, l.flight.deepest = true, 0, 0, 0, 0
+	if _, mapped := l.site.MappedCell(l.vehicle.xy); mapped && first {
+		l.arriveAt(l.vehicle.xy)
+	}
+}
+
+// offerOrigin repeats the launch point until the autopilot has a position. After
+// that, as on a reboot in mid-dive, the vehicle is no longer there.
+func (l *Loop) offerOrigin() {
+	v := &l.vehicle
+	if at := l.mission.Origin; at != (geo.LatLon{}) && !l.memory.Posed && !v.origin.within(l.now, 2*time.Second) {
+		v.origin.set(l.now)
+		l.emit(SetOrigin{at})
+	}
+}
+
+func (l *Loop) shutDown() {
+	l.recovery.stopping.hold(l.now, true)
+	if l.commanding() {
+		l.surface(Stopped)
+	}
+}
+
+// Safe reports, after a [Shutdown], that the node can do no more for the
+// vehicle: it is coming up by itself, or is someone else's, or cannot be heard.
+func (l *Loop) Safe() bool {
+	v := &l.vehicle
+	return !l.commanding() || v.linked && v.Mode == Surface || !v.linked && l.recovery.stopping.before(l.now, patience)
+}
