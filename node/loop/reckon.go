@@ -79,6 +79,7 @@ func (l *Loop) onGPS(g GPS) {
 			jump := minus(v.xy, plus(earlier.xy, times(plus(earlier.velocity, v.last.Velocity), (v.validAt-l.now+fresh).Seconds()/2)))
 			if length(jump) > stride {
 				x.held, v.anchor = times(jump, -1), minus(v.anchor, jump)
+				v.reckoned = max(stride, v.reckoned-length(jump))
 				l.locate()
 			}
 		}

@@ -122,6 +122,9 @@ func (l *Loop) onPosition(p Position) {
 	l.locate()
 	if !v.anchored {
 		v.anchor, v.anchored = v.xy, true
+		if l.reckons() {
+			v.reckoned = stride // the launch point is itself a guess, for the first fix to move
+		}
 	}
 	if moved := v.anchor.Distance(v.xy); moved >= stride {
 		v.anchor, v.odometer = v.xy, v.odometer+moved
