@@ -1,6 +1,7 @@
 package node
 
 import (
+	"errors"
 	"time"
 
 	"reefnode/drivers/autopilot"
@@ -116,8 +117,9 @@ func (c *Core) FromSpectrometer(port int, data []byte, fresh bool) {
 		r := loop.Reading{Age: s.Age, Reflectance: func(v loop.View) ([]float32, error) {
 			return c.Sensor.Reflectance(s, spectrometer.View(v))
 		}}
-		if s.Seabed.Counts == nil {
-			r.Fault = spectrometer.Unreadable
+		// A fault of the instrument's own is named before any of its pose.
+		if _, err := r.Reflectance(loop.View{Tilt: 180}); !errors.Is(err, spectrometer.Tilted) {
+			r.Fault = err
 		}
 		for i, frame := range []device.Frame{s.Seabed, s.Light} {
 			if c.KeepCounts && frame.Counts != nil {

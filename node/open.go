@@ -82,13 +82,13 @@ func vet(s *site.Site, o Options) error {
 	if s.Chart == nil {
 		return site.ErrNoChart
 	}
-	for _, chart := range []*site.Chart{s.Chart, loop.ChartAtLowWater(s.Chart, m)} {
+	for tidal, chart := range []*site.Chart{s.Chart, loop.ChartAtLowWater(s.Chart, m)} {
 		for i, at := range []geo.LatLon{m.Recovery, m.Origin} {
 			if at == (geo.LatLon{}) {
 				continue
 			}
 			if err := chart.Require([]string{"recovery point", "origin"}[i], s.Grid.Project(at)); err != nil {
-				return err
+				return fmt.Errorf("%s%w", []string{"", "at the lowest --tide, "}[tidal], err)
 			}
 		}
 	}

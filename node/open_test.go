@@ -33,6 +33,7 @@ func cutShort(path string) {
 }
 
 func TestASurveyOfFormat1IsResumed(t *testing.T) {
+	t.Parallel()
 	o := node.Options{Site: "../testdata/format-1.site", Survey: filepath.Join(t.TempDir(), "dive.db"), Mission: survey.DefaultMission()}
 	must(0, os.WriteFile(o.Survey, must(os.ReadFile("../testdata/format-1.db")), 0o666))
 	cutShort(o.Survey)

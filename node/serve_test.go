@@ -60,13 +60,14 @@ func afloat(ctx context.Context, t *testing.T, w *sim.World, o node.Options, do 
 func newDive(t *testing.T) (*sim.World, node.Options) {
 	s := scene(t, 4)
 	o := node.Options{Site: s.Site, Survey: filepath.Join(t.TempDir(), "dive.db"), Mission: survey.DefaultMission(), AutoStart: true}
-	o.Mission.Distance = 5000
+	o.Mission.Distance, o.Mission.Planner, o.Mission.Step = 5000, "info-gain", 60 // short routes
 	return must(sim.NewWorld(s, 1)), o
 }
 
 // The worker is held in a refit, with a plan behind it, or in a plan, until the
 // vehicle has been seen to obey. Only a loop that does not wait for it can pass.
 func TestASafetyEventIsActedOnWhileTheWorkerIsBusy(t *testing.T) {
+	t.Parallel()
 	for _, inRefit := range []bool{true, false} {
 		w, o := newDive(t)
 		var busy atomic.Bool
@@ -116,6 +117,7 @@ func TestASafetyEventIsActedOnWhileTheWorkerIsBusy(t *testing.T) {
 }
 
 func TestCancellingSendsTheVehicleUpAndCommits(t *testing.T) {
+	t.Parallel()
 	w, o := newDive(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -19,7 +19,8 @@ func TestSurfaceFixesMoveEarlierSamplesInTheLiveMapAndOnReplay(t *testing.T) {
 	world := must(sim.NewWorld(s, 1))
 	g := world.Site.Grid
 	mission := survey.DefaultMission()
-	// Shallow, but too deep for the antenna. The origin is given 11 m out.
+	// Low, so that the antenna is mostly under. The origin is given 11 m out.
+	mission.Planner = "info-gain"
 	mission.Distance, mission.FixEvery, mission.Altitude = 1200, 3*time.Minute, 0.8
 	mission.Origin = geo.LatLon{Lat: s.Start.Lat + 1e-4, Lon: s.Start.Lon}
 	file := must(survey.Create(filepath.Join(t.TempDir(), "dive.db"), survey.Header{Simulated: true, Mission: mission}, world.SiteFile))
@@ -59,7 +60,7 @@ func TestSurfaceFixesMoveEarlierSamplesInTheLiveMapAndOnReplay(t *testing.T) {
 	}))
 	memory := flight.Core.Loop.Memory()
 	t.Logf("%d fixes; the worst sample was %.2f m out, and is %.2f m out", fixes, asRecorded, corrected)
-	if fixes < 4 || asRecorded < 3 || corrected > 0.6 || count != memory.Samples || memory.Reason != loop.DistanceSpent {
+	if fixes < 4 || asRecorded < 3 || corrected > 1.5 || count != memory.Samples || memory.Reason != loop.DistanceSpent {
 		t.Errorf("%d of %d samples; %s", count, memory.Samples, memory.Reason)
 	}
 

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"reefnode/estimator"
 	"reefnode/node/survey"
@@ -66,5 +69,43 @@ func TestFormat1Opens(t *testing.T) {
 	if got.Samples != 63 || !slices.Equal(slices.Collect(maps.Values(got.Rejected)), []int{13}) || got.EndReason != "distance budget spent" ||
 		math.Abs(got.Distance-241) > 0.1 || math.Abs(got.Totals[0].Share-0.293) > 0.05 {
 		t.Errorf("the summary is %+v", got)
+	}
+}
+
+func TestFormat2Opens(t *testing.T) {
+	f, err := survey.Open("../testdata/format-2.db")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	kinds := map[string]bool{}
+	err = f.Replay(0, func(r survey.Record) error { kinds[fmt.Sprintf("%T", r.Body)] = true; return nil })
+	if m := f.Mission; err != nil || f.Len() != 514 || len(kinds) != 14 || m.FixEvery != time.Minute || m.Tide.At(time.Hour) != 0.5 || m.LeverArm[0] != 0.3 {
+		t.Fatalf("%d records, of kinds %v, for %+v: %v", f.Len(), kinds, m, err)
+	}
+	dir := t.TempDir()
+	r, err := FromSurveys(f)
+	if err == nil {
+		err = r.Write(dir)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := r.Summary; got.Samples != 38 || got.EndReason != "distance budget spent" || math.Abs(got.Totals[0].Share-0.221) > 0.05 {
+		t.Errorf("the summary is %+v", got)
+	}
+	// The first reading is where it was believed to be, and its sample 2.2 m south.
+	for name, wants := range map[string][]string{
+		"counts.csv":   {"\n9.90,seabed,-13.56847399,153.92607269,0.10,6.15,0.0,0,0.2602 0.26134 "},
+		"samples.csv":  {"\n-13.56849398"},
+		"summary.json": {`"no progress toward the target": 1`, `"autopilot: garbage bytes": 10`},
+		"report.html":  {"no progress toward the target<td>marked, planning anew", "fix<td>1.9 m out after 68 m", "recovering (returning)", "garbage bytes<td>10"},
+	} {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		for _, want := range wants {
+			if !bytes.Contains(content, []byte(want)) {
+				t.Errorf("%s lacks %q: %v", name, want, err)
+			}
+		}
 	}
 }

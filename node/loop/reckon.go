@@ -45,9 +45,11 @@ func (l *Loop) reckons() bool {
 	return p.DeadReckoned || p.Coasting >= otherAid || l.mission.DeadReckons()
 }
 
-// awaitsFirstFix holds a start back while the launch point is being corrected.
+// awaitsFirstFix holds a start back while the launch point is being corrected,
+// or a receiver has yet to say whether it can be.
 func (l *Loop) awaitsFirstFix() bool {
-	return !l.memory.Started && !l.fixing.taken && l.fixing.since.ever && l.fixing.heard.within(l.now, fresh)
+	return !l.memory.Started && !l.fixing.taken && l.reckons() &&
+		(l.fixing.heard.within(l.now, fresh) || !l.vehicle.sound.before(l.now, fresh))
 }
 
 // reckon is given each valid position, before it becomes the last.

@@ -18,7 +18,10 @@ func reckonedAt(r *rig, p geo.XY, depth float64) Position {
 func dived(t *testing.T) *rig {
 	r := newRig(t, true, Memory{})
 	r.loop.mission.FixEvery = time.Minute
-	r.send(ready, reckonedAt(r, cell(5, 5), 3)).route(cell(5, 10), cell(8, 10)).send(Answer{true})
+	for len(all[Plan](r)) == 0 {
+		r.send(ready, reckonedAt(r, cell(5, 5), 3))
+	}
+	r.route(cell(5, 10), cell(8, 10)).send(Answer{true})
 	for metres := 0.0; len(all[Goto](r)) == 0; metres += 0.1 {
 		r.send(ready, reckonedAt(r, minus(cell(5, 5), geo.XY{Y: min(50, metres)}), 3))
 	}
