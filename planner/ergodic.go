@@ -2,20 +2,19 @@ package planner
 
 import (
 	"math"
-	"slices"
 
 	"reefnode/estimator"
 	"reefnode/site/geo"
 )
 
 const (
-	mostWaves   = 32
-	smcWaves    = 20
-	ptoWaves    = 12
-	probeCount  = 1000 // stations that stand for the entropy map
-	sharpness   = 3.0
-	smoothness  = 0.5
-	domainShare = 1.0
+	mostWaves  = 20   // cosines along a side of the box
+	probeCount = 1000 // stations that stand for the entropy map
+	// The map is entropy to this power, which brings out its small contrasts.
+	sharpness = 3
+	// Mathew and Mezić have 3/2. Fine scales matter more here, as a sample tells
+	// of little beyond its own surroundings.
+	smoothness = 0.5
 )
 
 // spectrum is a distribution over the box, as its coefficients on the basis
@@ -25,7 +24,7 @@ type spectrum [mostWaves][mostWaves]float64
 // ergodic measures how far the time that a path spends in each place is from
 // the entropy map (Mathew and Mezić, 2011). For their spectra c and φ,
 //
-//	E = Σ Λ·(c − φ)²,  Λ = (1 + |k|²)^(−3/2) / (mean square of the basis function)
+//	E = Σ Λ·(c − φ)²,  Λ = (1 + |k|²)^−smoothness / (mean square of the basis function)
 //
 // The map covers the stations that the survey could reach.
 type ergodic struct {
@@ -38,16 +37,8 @@ type ergodic struct {
 	weights spectrum // Λ
 }
 
-// newErgodic takes the water within reach metres of the start.
-func newErgodic(p *Planner, start int, reach float64, harmonics int) *ergodic {
-	g := p.site.Grid
-	reach = gridExcess*reach + g.Cell
-	p.around.start(start, 0)
-	p.around.grow(func(d float32) bool { return float64(d) <= reach*domainShare })
-	e := &ergodic{harmonics: harmonics, stops: p.stops(p.around.settled)}
-	if p.home != nil {
-		e.stops = slices.DeleteFunc(e.stops, func(c stop) bool { return p.around.to(c.berth)+p.home.to(c.berth) > reach })
-	}
+func newErgodic(p *Planner, stops []stop, harmonics int) *ergodic {
+	g, e := p.site.Grid, &ergodic{harmonics: harmonics, stops: stops}
 	e.probes = estimator.Thin(stationsOf(e.stops), probeCount)
 	lo, hi := p.options.Start, p.options.Start
 	for _, c := range e.stops {

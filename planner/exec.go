@@ -49,9 +49,8 @@ func (e *external) Close() error {
 
 func (e *external) greet(p *Planner, start int) error {
 	s, o := p.site, p.options
-	p.around.start(start, 0)
-	p.around.grow(everywhere)
-	hello := siteMessage{"site", 1, s.Grid, s.Classes, s.MappedCells(), stationsOf(p.stops(p.around.settled)), (*point)(o.Recovery), o.Step, o.Stops, o.Seed}
+	stations := stationsOf(p.inReach(start, math.Inf(1), p.reach(o.Budget)))
+	hello := siteMessage{"site", 1, s.Grid, s.Classes, s.MappedCells(), stations, (*point)(o.Recovery), o.Step, o.Stops, o.Seed}
 	return e.program.Within(startLimit, func() error {
 		r, err := e.send(p, hello)
 		if err == nil && !r.ready {

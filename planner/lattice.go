@@ -49,7 +49,7 @@ func (st stepper) lattice(s *search, depth int) lattice {
 				if row == 0 && col == 0 || x < 0 || x >= g.Width || y < 0 || y >= g.Height || !s.site.Mapped[station] || stale[station] {
 					continue
 				}
-				if c, ok := st.berth(s, station, usable); ok {
+				if c, ok := st.berth(s.Planner, station, usable); ok {
 					l.stops, spots = append(l.stops, c), append(spots, [2]int{col, row})
 					break
 				}

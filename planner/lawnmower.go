@@ -8,7 +8,7 @@ import (
 )
 
 // lawnmower flies evenly spaced east-west lines over all the mapped water that
-// it can reach: as many lines as the budget covers, with the transits to and
+// the budget puts in reach: as many lines as it covers, with the transits to and
 // from them. It ignores the map.
 type lawnmower struct {
 	pattern []stop
@@ -17,10 +17,10 @@ type lawnmower struct {
 }
 
 func newLawnmower(p *Planner, start int) (strategy, error) {
-	p.around.start(start, 0)
-	p.around.grow(everywhere)
+	o := p.options
+	budget := p.reach(o.Budget.Minus(p.reserve()))
 	var rows [][]stop
-	for _, s := range p.stops(p.around.settled) {
+	for _, s := range p.inReach(start, budget, budget) {
 		if n := len(rows); n == 0 || rows[n-1][0].station/p.site.Grid.Width != s.station/p.site.Grid.Width {
 			rows = append(rows, nil)
 		}
@@ -29,8 +29,7 @@ func newLawnmower(p *Planner, start int) (strategy, error) {
 	if len(rows) == 0 {
 		return &lawnmower{complete: true}, nil
 	}
-	o := p.options
-	most, budget := len(rows), p.reach(o.Budget.Minus(p.reserve()))
+	most := len(rows)
 	if o.Stops > 0 {
 		// As far between lines as between stops.
 		most = min(most, int(math.Round(math.Sqrt(float64(o.Stops)))))
@@ -40,7 +39,7 @@ func newLawnmower(p *Planner, start int) (strategy, error) {
 		least = math.Inf(1)
 		for corner := range 4 {
 			pattern := sweep(rows, lines, corner, o.Stops)
-			if length := p.tour(pattern); length < least {
+			if length := p.tour(pattern, min(least, budget)); length < least {
 				best, least = pattern, length
 			}
 		}
@@ -101,9 +100,22 @@ func sweep(rows [][]stop, lines, corner, stops int) []stop {
 	return picked
 }
 
-// tour returns the distance from the start through a pattern and home.
-func (p *Planner) tour(pattern []stop) float64 {
-	at := p.options.Start
+// tour returns the distance from the start through a pattern and home. Routing
+// is slow on a large site, so legs are taken as straight if that is already
+// over a limit, or if the tour is very long and no budget rests on it.
+func (p *Planner) tour(pattern []stop, limit float64) float64 {
+	const farCells = 5000 // of the chart
+	at, chart := p.options.Start, p.site.Chart.Grid
+	var corners []geo.XY
+	for _, s := range pattern {
+		corners = append(corners, chart.Centre(s.berth))
+	}
+	if p.home != nil {
+		corners = append(corners, *p.options.Recovery)
+	}
+	if straight := Length(at, corners); straight > limit || math.IsInf(p.reach(p.options.Budget), 1) && straight > farCells*chart.Cell {
+		return straight
+	}
 	entry, _ := p.router.entry(at)
 	total := 0.0
 	for _, s := range pattern {

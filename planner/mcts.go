@@ -8,8 +8,8 @@ import (
 
 const (
 	mctsDepth   = 5
-	mctsTrials  = 1000
-	mctsExplore = 0.5 // UCB's constant, as a share of the range of gains seen
+	mctsTrials  = 2000
+	mctsExplore = 0.2 // UCB's constant, as a share of the range of gains seen
 )
 
 // mcts is Candela et al.'s Monte Carlo tree search. It grows a tree of moves on

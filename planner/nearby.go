@@ -83,14 +83,20 @@ func (st stepper) within(s *search, radius float64) []stop {
 		}
 		return s.router.open(berth) && inside(berth) && (free || sight && s.router.clear(s.From, chart.Centre(berth)) || flood(berth))
 	}
-	left, right, top, bottom := square(g, s.From, radius)
-	var stops []stop
+	return st.scan(s.Planner, s.From, radius, inside, usable)
+}
+
+// scan lists the mapped stations in the square about a circle whose most central
+// berth is inside, and that have a usable one.
+func (st stepper) scan(p *Planner, centre geo.XY, radius float64, inside, usable func(berth int) bool) (stops []stop) {
+	g := p.site.Grid
+	left, right, top, bottom := square(g, centre, radius)
 	for y := top; y <= bottom; y++ {
 		for station := y*g.Width + left; station <= y*g.Width+right; station++ {
-			if !s.site.Mapped[station] || !inside(s.corner(station)+st.offsets[0]) {
+			if !p.site.Mapped[station] || !inside(p.corner(station)+st.offsets[0]) {
 				continue
 			}
-			if c, ok := st.berth(s, station, usable); ok {
+			if c, ok := st.berth(p, station, usable); ok {
 				stops = append(stops, c)
 			}
 		}
@@ -121,8 +127,8 @@ func square(g geo.Grid, at geo.XY, radius float64) (left, right, top, bottom int
 }
 
 // berth returns the most central of a station's chart cells that is usable.
-func (st stepper) berth(s *search, station int, usable func(berth int) bool) (stop, bool) {
-	corner := s.corner(station)
+func (st stepper) berth(p *Planner, station int, usable func(berth int) bool) (stop, bool) {
+	corner := p.corner(station)
 	for _, offset := range st.offsets {
 		if usable(corner + offset) {
 			return stop{station, corner + offset}, true

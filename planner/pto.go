@@ -10,7 +10,8 @@ import (
 
 const (
 	ptoKnots  = 40 // the most points on a trajectory
-	ptoStarts = 6  // first guesses, fanned out from the heading
+	ptoWaves  = 12
+	ptoStarts = 6 // first guesses, fanned out from the heading
 )
 
 // pto is projection-based trajectory optimisation (Miller and Murphey, 2013).
@@ -23,7 +24,8 @@ type pto struct {
 }
 
 func newPTO(p *Planner, start int) (strategy, error) {
-	return pto{newStepper(p), newErgodic(p, start, p.reach(p.options.Budget), ptoWaves)}, nil
+	budget := p.reach(p.options.Budget)
+	return pto{newStepper(p), newErgodic(p, p.inReach(start, budget, budget), ptoWaves)}, nil
 }
 
 func (p pto) next(s *search) (stop, error) {
@@ -72,12 +74,9 @@ func (p pto) nearest(s *search, goal geo.XY) (stop, error) {
 	slices.SortFunc(about, closer)
 	// The trajectory knows nothing of hazards, so a station that is far round
 	// one would spend the budget of many points.
-	byWater := math.Inf(1)
-	if !math.IsInf(s.reach(s.Left), 1) {
-		byWater = detour*radius + p.step
-	}
+	free, byWater := math.IsInf(s.reach(s.Left), 1), detour*radius+p.step
 	for _, c := range about {
-		if s.joined(c.berth) && s.around.to(c.berth) <= byWater && s.affords(c.berth) {
+		if s.joined(c.berth) && (free || s.around.to(c.berth) <= byWater && s.affords(c.berth)) {
 			return c, nil
 		}
 	}

@@ -95,28 +95,3 @@ func (s *search) affords(berth int) bool {
 	_, _, ok := s.trip(berth)
 	return ok
 }
-
-// stops groups chart cells by the mapped cell that they are in, and picks the
-// most central of each group. The result is in order of station.
-func (p *Planner) stops(berths []int32) []stop {
-	g, chart := p.site.Grid, p.site.Chart.Grid
-	k := chart.Width / g.Width
-	offCentre := func(berth int) int {
-		dx, dy := 2*(berth%chart.Width%k)-(k-1), 2*(berth/chart.Width%k)-(k-1)
-		return dx*dx + dy*dy
-	}
-	var all []stop
-	for _, b := range berths {
-		berth := int(b)
-		if station := berth/chart.Width/k*g.Width + berth%chart.Width/k; p.site.Mapped[station] {
-			all = append(all, stop{station, berth})
-		}
-	}
-	slices.SortFunc(all, func(a, b stop) int {
-		if a.station != b.station {
-			return a.station - b.station
-		}
-		return (offCentre(a.berth)-offCentre(b.berth))*chart.Cells() + a.berth - b.berth
-	})
-	return slices.CompactFunc(all, func(a, b stop) bool { return a.station == b.station })
-}

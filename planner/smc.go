@@ -1,5 +1,7 @@
 package planner
 
+import "math"
+
 // smc is spectral multi-scale coverage (Mathew and Mezić, 2011): it moves at a
 // constant speed, the way in which the ergodic metric falls fastest. It measures
 // that fall over a whole step, to each station on the step's edge, so that a
@@ -10,11 +12,11 @@ type smc struct {
 }
 
 func newSMC(p *Planner, start int) (strategy, error) {
-	st, reach := newStepper(p), p.reach(p.options.Budget)
-	if p.options.Stops > 0 && p.home == nil {
-		reach = min(reach, float64(p.options.Stops)*st.step)
+	st, out := newStepper(p), math.Inf(1)
+	if p.options.Stops > 0 {
+		out = float64(p.options.Stops) * st.step
 	}
-	return smc{st, newErgodic(p, start, reach, smcWaves)}, nil
+	return smc{st, newErgodic(p, p.inReach(start, out, p.reach(p.options.Budget)), mostWaves)}, nil
 }
 
 func (m smc) next(s *search) (stop, error) {

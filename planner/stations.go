@@ -2,6 +2,20 @@ package planner
 
 import "math"
 
+// inReach lists, in order, the stations up to out metres from the start by water
+// that a survey of budget metres could visit, each at its most central berth.
+func (p *Planner) inReach(start int, out, budget float64) (stops []stop) {
+	g, st := p.site.Grid, newStepper(p)
+	out, budget = gridExcess*min(out, budget)+g.Cell, gridExcess*budget+g.Cell
+	p.around.start(start, 0)
+	p.around.grow(func(d float32) bool { return float64(d) <= out })
+	usable := func(berth int) bool {
+		d := float64(p.around.distance[berth])
+		return d < out && (p.home == nil || math.IsInf(budget, 1) || d+p.home.to(berth) <= budget)
+	}
+	return st.scan(p, p.options.Start, out, func(int) bool { return true }, usable)
+}
+
 // corner returns the first chart cell of a station.
 func (p *Planner) corner(station int) int {
 	width, chartWidth := p.site.Grid.Width, p.site.Chart.Grid.Width

@@ -28,17 +28,23 @@ type trajectory struct {
 	budget    float64 // metres
 }
 
-// guess returns a path that sets out on a bearing and curves gently.
+// guess returns a path that sets out on a bearing, and then takes whichever leg
+// most lowers E, as smc would.
 func (t *trajectory) guess(knots int, bearing float64) []geo.XY {
-	leg, bend := min(t.budget, t.size.X+t.size.Y)/float64(knots), math.Pi/float64(knots)
-	if t.end != nil {
-		bend *= 2
-	}
-	path, at := make([]geo.XY, knots), t.from
+	path, from, c := make([]geo.XY, knots), t.from, t.past
+	leg, ways := min(t.budget, t.size.X+t.size.Y)/float64(knots), 1
 	for i := range path {
-		sin, cos := math.Sincos(bearing + bend*float64(i))
-		at = along(at, geo.XY{X: cos, Y: sin}, leg)
-		path[i] = t.confine(at)
+		least := 0.0
+		for way := range ways {
+			sin, cos := math.Sincos(bearing + 2*math.Pi*float64(way)/float64(ways))
+			at, trial := t.confine(along(from, geo.XY{X: cos, Y: sin}, leg)), c
+			t.add(&trial, at, t.mass)
+			if e := t.metric(&trial, &t.phi); way == 0 || e < least {
+				path[i], least = at, e
+			}
+		}
+		from, ways = path[i], 12
+		t.add(&c, from, t.mass)
 	}
 	return path
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -22,5 +23,25 @@ func TestBadSpectraAreLeftForTheCallerToReject(t *testing.T) {
 	}
 	if s.PositionSD[0] != 12 || !math.IsNaN(s.PositionSD[1]) || s.Lines[3] != 5 {
 		t.Errorf("position errors are %v, on lines %v", s.PositionSD, s.Lines)
+	}
+}
+
+func TestPositions(t *testing.T) {
+	got, err := ReadPositions(save(t, "name;Longitude;Latitude\nA;145,4;-14,6\n\nB;145,5;-14,7\n"))
+	if err != nil || len(got) != 2 || got[1].Lat != -14.7 || got[1].Lon != 145.5 {
+		t.Errorf("read %v, %v", got, err)
+	}
+	for text, want := range map[string]string{
+		"":                                  "the file is empty",
+		"lat,lon\n":                         "no rows",
+		"-14.6,145.4\n":                     "no header with lat and lon",
+		"lat,lon\n-14.6,145.4\n-14.6\n":     "line 3: has 1 cells for 2 columns",
+		"lat,lon\n-14.6,145.4\n-14,6,145\n": "line 3: has 3 cells for 2 columns",
+		"lat,lon\n-14.6,\n":                 "line 2",
+		"lat,lon\n145.4,-14.6\n":            "swapped",
+	} {
+		if got, err := ReadPositions(save(t, text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, %v; want %q", text, got, err, want)
+		}
 	}
 }
