@@ -9,8 +9,15 @@ import (
 	"reefnode/site/geo"
 )
 
-// longestLeg, in metres, lets the depth follow the seabed along a route.
-const longestLeg = 75.0
+// A leg is flown over its shallowest point, so a route is cut up to let the depth
+// follow the seabed: into legs of at most longestLeg metres, which are halved,
+// down to shortestLeg, while that brings some half worthCutting metres lower.
+// Each cut costs a stop.
+const (
+	longestLeg   = 75.0
+	shortestLeg  = 15.0
+	worthCutting = 1.5
+)
 
 // arrivalRadius is how near a waypoint counts as there, in metres. Turning that
 // early moves a leg sideways by as much, out of the chart's margin.
@@ -33,25 +40,37 @@ type Leg struct {
 // loop does before it sends one. A waypoint that repeats the last gives no leg.
 func Legs(c *site.Chart, m survey.Mission, from geo.XY, route []geo.XY) ([]Leg, error) {
 	var legs []Leg
+	depth := 0.0
 	for _, to := range route {
 		for from != to {
-			leg, safe := nextLeg(c, m, from, to)
+			leg, safe := nextLeg(c, m, from, depth, to)
 			if !safe {
 				return nil, fmt.Errorf("the leg from %v to %v fails the safety check", c.Grid.Unproject(from), c.Grid.Unproject(to))
 			}
-			legs, from = append(legs, leg), leg.To
+			legs, from, depth = append(legs, leg), leg.To, leg.Depth
 		}
 	}
 	return legs, nil
 }
 
-// nextLeg checks the first of the equal parts into which a long move is cut.
-func nextLeg(c *site.Chart, m survey.Mission, from, to geo.XY) (Leg, bool) {
+// nextLeg checks the first leg of a move from a place and a depth.
+func nextLeg(c *site.Chart, m survey.Mission, from geo.XY, depth float64, to geo.XY) (Leg, bool) {
 	// A way back is never cut, as it must end in clear water.
 	if parts := math.Ceil(from.Distance(to)/max(longestLeg, c.WayBackLimit()) - 1e-9); parts > 1 {
 		to = between(from, to, 1/parts)
 	}
-	return checkLeg(c, m, from, to)
+	leg, safe := checkLeg(c, m, from, to)
+	for safe && !leg.WayBack && from.Distance(leg.To) >= 2*shortestLeg {
+		middle := between(from, leg.To, 0.5)
+		first, firstSafe := checkLeg(c, m, from, middle)
+		second, secondSafe := checkLeg(c, m, middle, leg.To)
+		// A dive is spread over the whole leg, so it is half done at the middle.
+		if !firstSafe || !secondSafe || max(first.Depth-(min(depth, leg.Depth)+leg.Depth)/2, second.Depth-leg.Depth) < worthCutting {
+			break
+		}
+		leg = first
+	}
+	return leg, safe
 }
 
 // checkLeg is the one check on every move. It returns the leg with a depth that

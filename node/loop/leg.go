@@ -29,7 +29,11 @@ func (l *Loop) setOut() {
 		l.endRoute(v.xy)
 		return
 	}
-	leg, safe := nextLeg(chart, l.mission, v.xy, f.route[0])
+	mission := l.mission
+	if v.Kind == Boat {
+		mission.DepthLimit = 0 // so that no leg is cut for the seabed's sake
+	}
+	leg, safe := nextLeg(chart, mission, v.xy, v.depth, f.route[0])
 	switch {
 	case safe:
 		leg = l.sounded(leg)

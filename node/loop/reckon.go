@@ -14,8 +14,9 @@ const (
 	settle = 10 * time.Second
 	// fixLimit is how long the vehicle waits at the surface for one.
 	fixLimit = 2 * time.Minute
-	// worstFix is the poorest stated accuracy that is used, in metres.
-	worstFix = 10.0
+	// The poorest stated accuracy that is used, and the most that the readings of
+	// one fix may scatter, in metres.
+	worstFix, worstScatter = 10.0, 3.0
 	// fixDepth brings an antenna clear of the water.
 	fixDepth = 0.05
 )
@@ -24,13 +25,17 @@ const (
 // velocity alone, so that the error is the same whether or not the autopilot
 // jumps to the receiver's position meanwhile.
 type fixing struct {
-	heard moment // the last good reading
-	since moment // the first of this fix
-	sum   geo.XY // of the readings less the positions
-	count float64
-	held  geo.XY // the autopilot's jumps, reversed
-	taken bool   // in this process
+	heard  moment  // the last good reading
+	since  moment  // the first of this fix
+	sum    geo.XY  // of the readings less the positions
+	square float64 // and of their squared lengths
+	count  float64
+	held   geo.XY // the autopilot's jumps, reversed
+	taken  bool   // in this process
 }
+
+// restart gives up a fix in progress. If the autopilot has jumped, it knows better.
+func (x *fixing) restart() { *x = fixing{heard: x.heard, taken: x.taken} }
 
 // offset is what is added to the autopilot's positions, and taken from targets.
 func (l *Loop) offset() geo.XY { return plus(l.memory.Offset, l.fixing.held) }
@@ -55,9 +60,8 @@ func (l *Loop) awaitsFirstFix() bool {
 // reckon is given each valid position, before it becomes the last.
 func (l *Loop) reckon(p Position) {
 	v, x := &l.vehicle, &l.fixing
-	if x.since.ever && !x.heard.within(l.now, fresh) {
-		// Too brief for a fix. If the autopilot has jumped, it knows better.
-		*x = fixing{taken: x.taken}
+	if x.since.ever && (!x.heard.within(l.now, fresh) || !v.sound.ever) {
+		x.restart() // a break in either spoils the comparison
 	}
 	if x.since.ever && v.reckoned > 0 && v.trusted {
 		moved := minus(l.site.Grid.Project(p.At), l.site.Grid.Project(v.last.At))
@@ -86,16 +90,24 @@ func (l *Loop) onGPS(g GPS) {
 			}
 		}
 	}
-	x.sum, x.count = plus(x.sum, minus(l.site.Grid.Project(g.At), v.xy)), x.count+1
-	if x.since.before(l.now, settle) {
-		l.takeFix(times(x.sum, 1/x.count), g.Accuracy)
+	miss := minus(l.site.Grid.Project(g.At), v.xy)
+	x.sum, x.square, x.count = plus(x.sum, miss), x.square+length(miss)*length(miss), x.count+1
+	if !x.since.before(l.now, settle) {
+		return
+	}
+	// A receiver that has just broken the surface may still be wandering.
+	if miss = times(x.sum, 1/x.count); x.square/x.count-length(miss)*length(miss) <= worstScatter*worstScatter {
+		l.takeFix(miss, g.Accuracy)
+	} else {
+		x.restart()
 	}
 }
 
 func (l *Loop) takeFix(miss geo.XY, accuracy float64) {
 	v := &l.vehicle
 	fix := &survey.Fix{Error: miss, Reckoned: v.reckoned, Offset: plus(l.offset(), miss)}
-	l.fixing = fixing{heard: l.fixing.heard, taken: true}
+	l.fixing.restart()
+	l.fixing.taken = true
 	// Afloat, the position is left alone until it is clearly wrong.
 	if v.reckoned == 0 && length(miss) < max(1.5, 2*accuracy) {
 		return

@@ -19,11 +19,11 @@ func dived(t *testing.T) *rig {
 	r := newRig(t, true, Memory{})
 	r.loop.mission.FixEvery = time.Minute
 	for len(all[Plan](r)) == 0 {
-		r.send(ready, reckonedAt(r, cell(5, 5), 3))
+		r.send(ready, reckonedAt(r, cell(5, 5), 8))
 	}
 	r.route(cell(5, 10), cell(8, 10)).send(Answer{true})
 	for metres := 0.0; len(all[Goto](r)) == 0; metres += 0.1 {
-		r.send(ready, reckonedAt(r, minus(cell(5, 5), geo.XY{Y: min(50, metres)}), 3))
+		r.send(ready, reckonedAt(r, minus(cell(5, 5), geo.XY{Y: min(50, metres)}), 8))
 	}
 	if g := one[Goto](r); g.Depth != fixDepth {
 		t.Fatalf("it went on to %+v", g)
@@ -77,5 +77,22 @@ func TestClearanceGrowsInStepsAndTheChartChangesOnlyThen(t *testing.T) {
 	// 2% of the 1,000 m flown and of one more leg, on top of the site's 4 m.
 	if margin := r.loop.chart().Margin; margin != 26 || len(charts) > 12 {
 		t.Errorf("the margin is %g m, after %d charts", margin, len(charts))
+	}
+}
+
+func TestAFixIsNotTakenFromAWanderingReceiverOrAcrossALostPosition(t *testing.T) {
+	for _, wanders := range []bool{true, false} {
+		r := newRig(t, false, Memory{})
+		for i := range 200 {
+			p, gps := reckonedAt(r, cell(5, 5), 0), cell(6, 5)
+			if wanders {
+				gps = cell(5+i%3, 5)
+			} else {
+				p.Valid = i%20 > 0
+			}
+			if r.send(ready, p, GPS{At: lagoon().Grid.Unproject(gps), Fixed: true}); len(all[Correct](r)) > 0 {
+				t.Fatalf("it took %+v", one[Correct](r).Fix)
+			}
+		}
 	}
 }

@@ -122,7 +122,7 @@ func (r *rig) route(points ...geo.XY) *rig {
 func near(g Goto, p geo.XY) bool { return lagoon().Grid.Project(g.At).Distance(p) < 1e-3 }
 
 func underway(t *testing.T) *rig {
-	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 0)).route(cell(5, 10))
+	r := newRig(t, true, Memory{}).send(ready, at(cell(5, 5), 8)).route(cell(5, 10))
 	one[Goto](r)
 	return r
 }

@@ -105,7 +105,7 @@ func TestABoatThatStopsShortHasArrived(t *testing.T) {
 func TestLegsFollowTheSeabedAndRefuseAHazard(t *testing.T) {
 	c, m := lagoon().Chart, survey.DefaultMission()
 	legs, err := Legs(c, m, cell(5, 1), []geo.XY{cell(5, 1), cell(5, 18)})
-	if err != nil || len(legs) != 3 || legs[0].Depth != 8 || legs[2].Depth != 1 || legs[2].To != cell(5, 18) {
+	if err != nil || len(legs) != 3 || legs[0].Depth != 8 || legs[0].To.Distance(cell(5, 1)) > 30 || legs[len(legs)-1].Depth != 1 || legs[len(legs)-1].To != cell(5, 18) {
 		t.Errorf("got %+v, %v", legs, err)
 	}
 	if _, err := Legs(c, m, cell(5, 1), []geo.XY{cell(5, 5), cell(15, 5)}); err == nil {
