@@ -12,7 +12,7 @@ import (
 const recall = 40 * time.Second
 
 // history holds recent values in order of time, to be read between them.
-type history[T interface{ toward(T, float64) T }] struct {
+type history[T interface{ Toward(T, float64) T }] struct {
 	times  []time.Duration
 	values []T
 }
@@ -39,7 +39,7 @@ func (h *history[T]) at(t time.Duration) (value T, ok bool) {
 	case h.times[i] == t:
 		return h.values[i], true
 	case i > 0 && h.times[i]-h.times[i-1] <= fresh:
-		return h.values[i-1].toward(h.values[i], float64(t-h.times[i-1])/float64(h.times[i]-h.times[i-1])), true
+		return h.values[i-1].Toward(h.values[i], float64(t-h.times[i-1])/float64(h.times[i]-h.times[i-1])), true
 	}
 	return value, false
 }
@@ -58,7 +58,7 @@ type pose struct {
 	depth, water, reckoned float64
 }
 
-func (a pose) toward(b pose, share float64) pose {
+func (a pose) Toward(b pose, share float64) pose {
 	mix := func(x, y float64) float64 { return x + share*(y-x) }
 	return pose{between(a.xy, b.xy, share), between(a.velocity, b.velocity, share), mix(a.depth, b.depth), mix(a.water, b.water), mix(a.reckoned, b.reckoned)}
 }
@@ -72,7 +72,7 @@ func (t *track) shift(by geo.XY) {
 	}
 }
 
-func (a Attitude) toward(b Attitude, share float64) Attitude {
+func (a Attitude) Toward(b Attitude, share float64) Attitude {
 	mix := func(x, y float64) float64 { return x + share*math.Remainder(y-x, 2*math.Pi) }
 	return Attitude{Roll: mix(a.Roll, b.Roll), Pitch: mix(a.Pitch, b.Pitch), Yaw: mix(a.Yaw, b.Yaw)}
 }
