@@ -72,6 +72,7 @@ func (t *track) shift(by geo.XY) {
 	}
 }
 
+// Toward returns the attitude a share of the way to b, turning the short way.
 func (a Attitude) Toward(b Attitude, share float64) Attitude {
 	mix := func(x, y float64) float64 { return x + share*math.Remainder(y-x, 2*math.Pi) }
 	return Attitude{Roll: mix(a.Roll, b.Roll), Pitch: mix(a.Pitch, b.Pitch), Yaw: mix(a.Yaw, b.Yaw)}

@@ -176,7 +176,11 @@ func FuzzCutRecord(f *testing.F) {
 			return
 		}
 		again, err := appendRecord(nil, r)
-		if err != nil || len(rest) >= len(batch) || again[0] != batch[0] {
+		want := kind(batch[0])
+		if want == kindPlainSample {
+			want = kindSample // format 1's is only read
+		}
+		if err != nil || len(rest) >= len(batch) || kind(again[0]) != want {
 			t.Errorf("%+v leaves %d of %d bytes, and encodes with %v", r, len(rest), len(batch), err)
 		}
 	})
