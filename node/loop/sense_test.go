@@ -118,3 +118,15 @@ func TestAPlannerThatNeverAnswersIsGivenUpOn(t *testing.T) {
 	r.wantAlert(PlannerSilent, "surfacing")
 	r.send(Planned{ID: r.loop.flight.plan, Plan: planner.Plan{Route: []geo.XY{cell(5, 9)}}}).quiet()
 }
+
+func TestAPositionThatSticksIsLost(t *testing.T) {
+	moving, repeated := at(cell(5, 6), 8), at(cell(5, 6), 8)
+	moving.Velocity.Y, repeated.Boot = -0.8, time.Hour
+	underway(t).wait(2, ready, moving).wantAlert(PositionLost, "holding")
+	underway(t).wait(3, ready, repeated).wantAlert(PositionLost, "holding")
+
+	// With no velocity it is first taken for an obstacle.
+	here := at(cell(5, 6), 8)
+	r := underway(t).send(Answer{true}).wait(31, ready, here)
+	r.route(cell(5, 2)).send(Answer{true}).wait(11, ready, here).wantAlert(PositionLost, "holding")
+}

@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"math"
 	"time"
 
 	"reefnode/node/survey"
@@ -21,9 +20,6 @@ const (
 	otherAid = 12 * time.Second
 	// Shorter gaps than these are routine, in a GPS and in a DVL.
 	gpsGap, dvlGap = 400 * time.Millisecond, 2 * time.Second
-	// A position is frozen if it has not changed by the centimetre that it is
-	// given in, over a time in which its own velocity adds up to this many metres.
-	frozenOver = 1.0
 )
 
 // vehicle is what the autopilot has said.
@@ -43,13 +39,13 @@ type vehicle struct {
 	at       geo.LatLon // that, corrected by any fix
 	xy       geo.XY
 	validAt  time.Duration
-	valid    bool    // the last position was
-	trusted  bool    // a position has been valid since the link came up
-	coasting bool    // it is valid, but not for long
-	sound    moment  // since when none of these has been in doubt
-	unfixed  int     // heartbeats since a valid position, or since the link came up
-	unmoved  float64 // metres that it should have moved, and has not
-	origin   moment  // when that was last sent
+	valid    bool   // the last position was
+	trusted  bool   // a position has been valid since the link came up
+	coasting bool   // it is valid, but not for long
+	sound    moment // since when none of these has been in doubt
+	unfixed  int    // heartbeats since a valid position, or since the link came up
+	still    stillness
+	origin   moment // when that was last sent
 
 	odometer float64
 	reckoned float64 // of which since the last fix, without one
@@ -107,12 +103,7 @@ func (l *Loop) onPosition(p Position) {
 	l.followClock(p.Boot)
 	v.depth = p.Depth
 	v.sounded.set(l.now)
-	if p.At == v.last.At {
-		v.unmoved += math.Hypot(p.Velocity.X, p.Velocity.Y) * min(fresh, l.now-v.validAt).Seconds()
-	} else {
-		v.unmoved = 0
-	}
-	if v.valid = p.Valid && v.unmoved < frozenOver && !v.rebooted; !v.valid {
+	if v.valid = !l.frozen(p) && p.Valid && !v.rebooted; !v.valid {
 		return
 	}
 	first := !v.trusted
