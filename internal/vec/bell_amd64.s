@@ -44,6 +44,11 @@
 
 // func bellFast(dst []float64, a *float32, inner, outer int, b *float32, ldb int, table *float32)
 TEXT ·bellFast(SB), NOSPLIT, $0-72
+	CMPB    ·wide(SB), $0
+	JEQ     narrow
+	JMP     ·bellWide(SB)
+
+narrow:
 	MOVQ    dst_base+0(FP), DI
 	MOVQ    dst_len+8(FP), CX
 	MOVQ    a+24(FP), SI

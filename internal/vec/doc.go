@@ -2,7 +2,8 @@
 // networks spend their time.
 //
 // Each has one plain Go version, and assembly for AVX2 with FMA (chosen at run
-// time) and for NEON. The build tag purego selects the plain version.
+// time) and for NEON. [BellProducts] has AVX-512 too. The build tag purego
+// selects the plain version.
 //
 // Nothing allocates or keeps state, so everything is safe for concurrent use.
 // An element's result does not depend on its place in the slice or on
