@@ -117,6 +117,7 @@ func TestBaselinesAreSafeAndRepeatableInAChangingMaze(t *testing.T) {
 		s := maze(rng, 6+rng.IntN(6), rng.IntN(14))
 		o := fromCell(s, append(papers, "lawnmower")[seed%8], rng.IntN(s.Grid.Cells()))
 		o.Seed, o.Step, o.Stops, o.Budget = seed, 40+150*rng.Float64(), rng.IntN(2)*6, []Cost{metres(700), {math.Inf(1), 800}}[rng.IntN(2)]
+		o.Vehicle.TurnRadius = []float64{0, 0, 2}[rng.IntN(3)]
 		if rng.IntN(3) > 0 {
 			o.Recovery = &o.Start
 		}

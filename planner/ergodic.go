@@ -15,6 +15,9 @@ const (
 	// Mathew and Mezić have 3/2. Fine scales matter more here, as a sample tells
 	// of little beyond its own surroundings.
 	smoothness = 0.5
+	// With a recovery point, the map leaves out stations that take over this share
+	// of the spare budget to visit: a survey could only go there and back.
+	slackShare = 0.6
 )
 
 // spectrum is a distribution over the box, as its coefficients on the basis
@@ -37,8 +40,13 @@ type ergodic struct {
 	weights spectrum // Λ
 }
 
-func newErgodic(p *Planner, stops []stop, harmonics int) *ergodic {
-	g, e := p.site.Grid, &ergodic{harmonics: harmonics, stops: stops}
+// newErgodic takes the stations up to out metres from the start.
+func newErgodic(p *Planner, start int, out float64, harmonics int) *ergodic {
+	budget := p.reach(p.options.Budget)
+	if p.home != nil {
+		budget = slackShare*budget + (1-slackShare)*p.home.to(start)
+	}
+	g, e := p.site.Grid, &ergodic{harmonics: harmonics, stops: p.inReach(start, out, budget)}
 	e.probes = estimator.Thin(stationsOf(e.stops), probeCount)
 	lo, hi := p.options.Start, p.options.Start
 	for _, c := range e.stops {

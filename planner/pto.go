@@ -24,8 +24,7 @@ type pto struct {
 }
 
 func newPTO(p *Planner, start int) (strategy, error) {
-	budget := p.reach(p.options.Budget)
-	return pto{newStepper(p), newErgodic(p, p.inReach(start, budget, budget), ptoWaves)}, nil
+	return pto{newStepper(p), newErgodic(p, start, math.Inf(1), ptoWaves)}, nil
 }
 
 func (p pto) next(s *search) (stop, error) {

@@ -16,7 +16,7 @@ func newSMC(p *Planner, start int) (strategy, error) {
 	if p.options.Stops > 0 {
 		out = float64(p.options.Stops) * st.step
 	}
-	return smc{st, newErgodic(p, p.inReach(start, out, p.reach(p.options.Budget)), mostWaves)}, nil
+	return smc{st, newErgodic(p, start, out, mostWaves)}, nil
 }
 
 func (m smc) next(s *search) (stop, error) {
