@@ -148,7 +148,7 @@ func TestBaselinesAreSafeAndRepeatableInAChangingMaze(t *testing.T) {
 				r.From, r.Heading = Ends(r.From, r.Heading, []geo.XY{to})
 			}
 			if plan.Over {
-				if o.Recovery != nil && r.From.Distance(o.Start) > 30 || len(r.Visited) != 2 && !r.Left.Covers(Cost{}) {
+				if o.Recovery != nil && p.router.clear(o.Start, o.Start) && r.From != o.Start || len(r.Visited) != 2 && !r.Left.Covers(Cost{}) {
 					t.Fatalf("seed %d, %s: ended %g m from its start, with %v left", seed, o.Name, r.From.Distance(o.Start), r.Left)
 				}
 				break

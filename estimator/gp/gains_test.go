@@ -15,7 +15,7 @@ func TestGainsMatchTheDenseProcess(t *testing.T) {
 		observed := observe(rng, in, 1+rng.IntN(25), 1, 0.2)
 		p, d := New(Layout{Inputs: in, Outputs: 1, Neighbours: 64}, k), newDense(in, k, observed)
 		p.Observe(observed...)
-		a, b, noise := append(rng.Perm(196)[:4], observed[0].Point), rng.Perm(196)[:rng.IntN(196)], NoiseVariance(k, 1)
+		a, b, noise := []int{rng.IntN(196), rng.IntN(196), rng.IntN(196), observed[0].Point}, rng.Perm(196)[:rng.IntN(196)], NoiseVariance(k, 1)
 		gains := make([]float64, len(a))
 		if !p.AddGains(gains, a, b, noise) {
 			t.Fatalf("seed %d: refused", seed)
