@@ -15,10 +15,11 @@ const chartWidth, chartHeight = 400.0, 220.0
 type chart struct {
 	Title, XLabel  string
 	Line, Band     string
-	XTicks, YTicks []tick
+	XTicks, YTicks []Tick
 }
 
-type tick struct {
+// Tick is a mark on an axis.
+type Tick struct {
 	At    float64
 	Label string
 }
@@ -42,8 +43,14 @@ func (r *Result) charts(spectra []spectrum) []chart {
 func newChart(title, xLabel string, x, y, low, high []float64) chart {
 	c := chart{Title: title, XLabel: xLabel}
 	var across, up func(float64) float64
-	c.XTicks, across = axis(slices.Min(x), slices.Max(x), 0, chartWidth)
-	c.YTicks, up = axis(min(0, slices.Min(low)), 1.05*slices.Max(high), chartHeight, 0)
+	c.XTicks, across = Axis(slices.Min(x), slices.Max(x), 0, chartWidth)
+	c.YTicks, up = Axis(min(0, slices.Min(low)), 1.05*slices.Max(high), chartHeight, 0)
+	c.Line, c.Band = Trace(across, up, x, y, low, high)
+	return c
+}
+
+// Trace returns the SVG points of a line, and of the band from low to high.
+func Trace(across, up func(float64) float64, x, y, low, high []float64) (line, band string) {
 	points := func(y []float64) []string {
 		var all []string
 		for i, v := range y {
@@ -53,18 +60,17 @@ func newChart(title, xLabel string, x, y, low, high []float64) chart {
 	}
 	back := points(low)
 	slices.Reverse(back)
-	c.Line, c.Band = strings.Join(points(y), " "), strings.Join(append(points(high), back...), " ")
-	return c
+	return strings.Join(points(y), " "), strings.Join(append(points(high), back...), " ")
 }
 
-// axis maps values from lo to hi onto from to to, and marks round ones.
-func axis(lo, hi, from, to float64) ([]tick, func(float64) float64) {
+// Axis maps values from lo to hi onto from to to, and marks round ones.
+func Axis(lo, hi, from, to float64) ([]Tick, func(float64) float64) {
 	hi = max(hi, lo+1e-6)
 	place := func(v float64) float64 { return from + (to-from)*(v-lo)/(hi-lo) }
 	step := roundDown((hi - lo) / 3)
-	var ticks []tick
+	var ticks []Tick
 	for n := math.Ceil(lo / step); n*step <= hi; n++ {
-		ticks = append(ticks, tick{math.Round(place(n * step)), strconv.FormatFloat(n*step+0, 'f', -1, 32)})
+		ticks = append(ticks, Tick{math.Round(place(n * step)), strconv.FormatFloat(n*step+0, 'f', -1, 32)})
 	}
 	return ticks, place
 }

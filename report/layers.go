@@ -41,13 +41,10 @@ func predict(m *estimator.Map) *layers {
 				l.cover[c].Values[cell] = share
 				l.coverSD[c].Values[cell] = float32(math.Sqrt(float64(cover.Variance[i*cover.Width+c])))
 			}
-			// H = Σ ½·log(2πe·variance), in nats.
-			volume := 1.0
 			for j := range features.Width {
 				l.features[j].Values[cell] = features.Mean[i*features.Width+j]
-				volume *= 2 * math.Pi * math.E * max(float64(features.Variance[i*features.Width+j]), 1e-4)
 			}
-			l.entropy[cell] = float32(math.Log(volume) / 2)
+			l.entropy[cell] = float32(Entropy(features.Variance[i*features.Width : (i+1)*features.Width]))
 		}
 	}
 	return l
