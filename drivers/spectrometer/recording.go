@@ -98,7 +98,7 @@ func (r *Recording) wanted() int {
 	if c := r.Calibration; r.step.Reference == Dark && (c.Device == radiometry.STS || c.Board.ExposureCommand != "") {
 		return 2 * framesEach
 	} else if r.step.Reference == Factory {
-		return framesEach / 2
+		return 2 // only to learn the serial number and the noise
 	}
 	return framesEach
 }
