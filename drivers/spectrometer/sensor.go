@@ -41,6 +41,10 @@ type Spectrum struct {
 	fault error
 }
 
+// Fault returns [Unreadable], [WrongDevice] or [Stuck] for a spectrum that is of
+// no use wherever it was taken, and otherwise nil.
+func (s Spectrum) Fault() error { return s.fault }
+
 // Sensor turns the bytes of a spectrometer, and of a downwelling sensor if
 // there is one, into the seabed's reflectance.
 type Sensor struct {
