@@ -59,7 +59,7 @@ linters:
           allow: [reefnode/planner, reefnode/node/survey, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
         node-and-report:
           list-mode: lax
-          files: ["${base-path}/node/*.go", "${base-path}/report/**", "!$test"]
+          files: ["${base-path}/node/*.go", "${base-path}/node/check/**", "${base-path}/report/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
         sim:

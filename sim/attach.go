@@ -33,7 +33,7 @@ const (
 type attachment struct {
 	world   *World
 	sensors *payload
-	seabed  func(geo.LatLon) float64
+	seabed  func(geo.LatLon, time.Duration) float64
 	log     *slog.Logger
 
 	mode        autopilot.Mode
@@ -123,5 +123,5 @@ func (a *attachment) onPosition(p autopilot.Position) {
 			a.log.Warn("the vehicle is outside the site, where the sensors have nothing to see", "at", at)
 		}
 	}
-	a.sensors.step(w.moveTo(ardusub.Truth{At: at, Depth: p.Depth, Altitude: a.seabed(at) - p.Depth, Mode: a.mode}, elapsed))
+	a.sensors.step(w.moveTo(ardusub.Truth{At: at, Depth: p.Depth, Altitude: a.seabed(at, w.Now) - p.Depth, Mode: a.mode}, elapsed))
 }

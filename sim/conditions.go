@@ -24,7 +24,7 @@ type Conditions struct {
 	// that the seed picks.
 	Drift     float64
 	NoOrigin  bool
-	Tide      float64 // m of water above the chart's
+	Tide      survey.Tide // by time since the launch
 	Obstacles []Obstacle
 	Endurance time.Duration // of the battery; default 100 hours
 	Params    map[string]float64
@@ -39,14 +39,10 @@ type Obstacle struct {
 
 func (c Conditions) validate() error {
 	switch {
-	case !(c.Speed == 0 || c.Speed >= 0.1 && c.Speed <= 10):
-		return errors.New("--speed must be from 0.1 to 10 m/s")
-	case !(c.Drift >= 0 && c.Drift <= 0.5):
-		return errors.New("--true-drift must be a share from 0 to 0.5")
+	case !(c.Speed == 0 || c.Speed >= 0.05 && c.Speed <= 100):
+		return errors.New("--speed must be from 0.05 to 100 m/s")
 	case (c.Drift > 0 || c.NoOrigin) && c.Vehicle != ardusub.DVLSub:
 		return errors.New("--true-drift and --no-origin need --vehicle dvl")
-	case !(math.Abs(c.Tide) <= 20):
-		return errors.New("--true-tide must be from -20 to 20 m")
 	case c.Endurance < 0:
 		return errors.New("--endurance must be positive")
 	}
@@ -70,12 +66,12 @@ func (c Conditions) launch(s *site.Site, start geo.LatLon, seed uint64, link aut
 }
 
 // seabed gives the true depth of water, or NaN on land and off the chart.
-func (c Conditions) seabed(s *site.Site) func(geo.LatLon) float64 {
+func (c Conditions) seabed(s *site.Site) func(geo.LatLon, time.Duration) float64 {
 	centres := make([]geo.XY, len(c.Obstacles))
 	for i, o := range c.Obstacles {
 		centres[i] = s.Grid.Project(o.At)
 	}
-	return func(at geo.LatLon) float64 {
+	return func(at geo.LatLon, now time.Duration) float64 {
 		p := s.Grid.Project(at)
 		cell, ok := s.Chart.Grid.Index(p)
 		if !ok {
@@ -85,6 +81,6 @@ func (c Conditions) seabed(s *site.Site) func(geo.LatLon) float64 {
 		for i, o := range c.Obstacles {
 			rise = max(rise, o.Height*(1-p.Distance(centres[i])/o.Radius))
 		}
-		return max(0, float64(s.Chart.Depth[cell])+c.Tide-rise)
+		return max(0, float64(s.Chart.Depth[cell])+c.Tide.At(now)-rise)
 	}
 }

@@ -203,9 +203,9 @@ func TestTheRangefinderAndTheTideKeepTheVehicleOffASeabedThatTheChartHasWrong(t 
 	}{
 		"rock":             {Conditions: sim.Conditions{Obstacles: rock}},
 		"unseen rock":      {Conditions: sim.Conditions{Obstacles: rock, Faults: blind}, grounded: true},
-		"stated low tide":  {Conditions: sim.Conditions{Tide: -2.2, Faults: blind}, tide: survey.Tide{{Height: -2.2}}},
-		"sounded low tide": {Conditions: sim.Conditions{Tide: -2.2}},
-		"unknown low tide": {Conditions: sim.Conditions{Tide: -2.2, Faults: blind}, grounded: true},
+		"stated low tide":  {Conditions: sim.Conditions{Tide: survey.Tide{{Height: -2.2}}, Faults: blind}, tide: survey.Tide{{Height: -2.2}}},
+		"sounded low tide": {Conditions: sim.Conditions{Tide: survey.Tide{{Height: -2.2}}}},
+		"unknown low tide": {Conditions: sim.Conditions{Tide: survey.Tide{{Height: -2.2}}, Faults: blind}, grounded: true},
 	} {
 		f := launchIn(c.Conditions, func(m *survey.Mission) { m.Distance, m.Tide = 600, c.tide })
 		if run(f, time.Hour); f.World.Grounded > 0 != c.grounded || !c.grounded && f.Core.Loop.Memory().Reason != loop.DistanceSpent {

@@ -19,8 +19,17 @@ func conditionFlags(f *pflag.FlagSet, c *sim.Conditions) {
 	c.Vehicle = ardusub.GPSSub
 	f.Var(choice((*string)(&c.Vehicle), ardusub.Models...), "vehicle", "ArduSub with a GPS, ArduSub with a DVL, or an ArduRover boat")
 	f.Var(current(&c.Current), "true-current", "the current that really flows: m/s, and the true bearing that it flows toward")
-	f.Float64Var(&c.Tide, "true-tide", 0, "how far the water really stands above the chart's, in `metres`")
-	f.Float64Var(&c.Drift, "true-drift", 0, "a DVL's real error, as a `share` of the distance travelled")
+	f.Var(&value{kind: "METRES|TABLE", set: func(s string) (err error) {
+		c.Tide, err = survey.ParseTide(s)
+		return err
+	}}, "true-tide", "the water that really stands above the chart's datum: 1.2, or by time, 0s=1.2,2h=0.4")
+	f.Var(&value{kind: "percent", set: func(s string) error {
+		percent, err := strconv.ParseFloat(s, 64)
+		if c.Drift = percent / 100; err != nil || !(percent >= 0 && percent <= 50) {
+			return errors.New("give a percentage from 0 to 50")
+		}
+		return nil
+	}}, "true-drift", "a DVL's real error, by the distance travelled")
 	f.BoolVar(&c.NoOrigin, "no-origin", false, "a DVL vehicle reports 0,0 until it is given an origin")
 	f.DurationVar(&c.Endurance, "endurance", 0, "how long the battery lasts (default 100h)")
 	f.Var(&value{kind: "LAT,LON,RADIUS,HEIGHT...", set: func(s string) error {
@@ -52,6 +61,15 @@ func believe(f *pflag.FlagSet, c *sim.Conditions, m survey.Mission) {
 	c.Speed = m.Speed
 	if !f.Changed("true-current") {
 		c.Current = m.Current
+	}
+	if !f.Changed("true-tide") {
+		c.Tide = m.Tide
+	}
+	if !f.Changed("vehicle") && m.DeadReckons() {
+		c.Vehicle = ardusub.DVLSub
+	}
+	if !f.Changed("true-drift") && c.Vehicle == ardusub.DVLSub {
+		c.Drift = m.Drift / 100
 	}
 }
 

@@ -35,12 +35,17 @@ func simCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "sim X.site --truth-cover RASTER --start LAT,LON --out DIR",
 		Short: "Fly one simulated survey over replayed rasters",
-		Long: `Run the onboard node against a simulated ArduSub and spectrometer, and score its
-map against the truth. With no budget given, it flies 2,000 m.`,
+		Long: `Run the onboard node against a simulated vehicle and spectrometer, and score its
+map against the truth. With no budget given, it flies 2,000 m. The --speed,
+--current, --tide and --drift that the node is told are also the truth, unless a
+--true- flag says otherwise.`,
 		Example: `  reefnode sim reef.site --truth-cover cover.tif --truth-spectra spectra.tif \
       --start -14.693061,145.457194 --distance 4000 --out survey`,
 		Args: takes(1, 1, "one site file"),
 		PreRunE: func(c *cobra.Command, _ []string) error {
+			if c.Flags().Changed("latency") || c.Flags().Changed("lever-arm") {
+				return errors.New("the simulated spectrometer has no --latency or --lever-arm")
+			}
 			believe(c.Flags(), &o.Conditions, o.Mission)
 			return errors.Join(o.Mission.Validate(), o.Validate())
 		},
@@ -54,6 +59,8 @@ map against the truth. With no budget given, it flies 2,000 m.`,
 	f.SortFlags = false
 	sceneFlags(c, &o.Scene)
 	missionFlags(f, &o.Mission)
+	onboardFlags(f, &o.Mission.Onboard)
+	f.Lookup("latency").Hidden, f.Lookup("lever-arm").Hidden = true, true
 	conditionFlags(f, &o.Conditions)
 	spectrumFlag(f, &o.SpectraAt)
 	f.StringVar(&o.Out, "out", "", "output `folder`")

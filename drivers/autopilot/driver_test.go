@@ -194,11 +194,11 @@ func TestTick(t *testing.T) {
 	}
 }
 
-func TestSay(t *testing.T) {
+func TestTell(t *testing.T) {
 	d, full := New(Options{}), strings.Repeat("x", 50)
-	d.Say(full)
-	d.Say(full + "y")
-	d.Say(full + full)
+	d.Tell(Notice, full)
+	d.Tell(Notice, full + "y")
+	d.Tell(Notice, full + full)
 	piece := func(id uint16, seq byte, text string) message.Message {
 		return &common.MessageStatustext{Severity: common.MAV_SEVERITY_NOTICE, Id: id, ChunkSeq: seq, Text: text}
 	}

@@ -18,9 +18,6 @@ const (
 
 const textSize = 50 // bytes in one STATUSTEXT
 
-// Say is Tell, at Notice.
-func (d *Driver) Say(text string) { d.Tell(Notice, text) }
-
 // Tell shows a line on the ground station. A long one goes in numbered pieces,
 // the last of which must be short, even if empty.
 func (d *Driver) Tell(s Severity, text string) {

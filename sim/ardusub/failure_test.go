@@ -65,7 +65,7 @@ func TestDriftGrowsUntilAFixAtTheSurface(t *testing.T) {
 }
 
 func TestItCannotPassThroughTheSeabed(t *testing.T) {
-	r := rigWith(t, Options{Seabed: func(geo.LatLon) float64 { return 4 }})
+	r := rigWith(t, Options{Seabed: func(geo.LatLon, time.Duration) float64 { return 4 }})
 	r.dive(10)
 	ranges := only[autopilot.Range](r.reports)
 	if truth := r.vehicle.Truth(); truth.Depth != 4 || truth.Altitude != 0 || !ranges[0].Valid || ranges[len(ranges)-1].Valid {

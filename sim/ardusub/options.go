@@ -35,9 +35,10 @@ type Options struct {
 	// NoOrigin makes a DVLSub report 0,0 until it is told where it started.
 	NoOrigin bool
 
-	// Seabed gives the depth of water at a place, or NaN where it is not known.
-	// Without it the sea is bottomless, and the vehicle has no rangefinder.
-	Seabed func(geo.LatLon) float64
+	// Seabed gives the depth of water at a place and a time since the start, or NaN
+	// where it is not known. Without it the sea is bottomless, and the vehicle has
+	// no rangefinder.
+	Seabed func(geo.LatLon, time.Duration) float64
 	// Endurance is how long a full battery lasts while armed; default 100 hours.
 	Endurance time.Duration
 

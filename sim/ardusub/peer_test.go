@@ -41,7 +41,7 @@ func newPeer(t *testing.T, exchange func([]byte) []byte) *peer {
 
 func onBoth(t *testing.T, model Model, test func(*peer)) {
 	t.Run("ours", func(t *testing.T) {
-		v := New(Options{Start: home, Model: model, Seabed: func(geo.LatLon) float64 { return sitl.Seabed }})
+		v := New(Options{Start: home, Model: model, Seabed: func(geo.LatLon, time.Duration) float64 { return sitl.Seabed }})
 		v.Fail(Reboot)
 		test(newPeer(t, stepping(v)))
 	})

@@ -83,7 +83,7 @@ func New(o Options) *Vehicle {
 func (v *Vehicle) arriveAt(at geo.LatLon) {
 	v.at, v.seabed = at, math.NaN()
 	if v.options.Seabed != nil {
-		v.seabed = v.options.Seabed(at)
+		v.seabed = v.options.Seabed(at, v.now)
 	}
 }
 

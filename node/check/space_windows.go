@@ -1,0 +1,12 @@
+package check
+
+import "golang.org/x/sys/windows"
+
+// freeSpace is in bytes, for this user.
+func freeSpace(dir string) (free uint64, err error) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
+	}
+	return free, err
+}
