@@ -1,7 +1,6 @@
 package node
 
 import (
-	"errors"
 	"time"
 
 	"reefnode/drivers/autopilot"
@@ -114,13 +113,9 @@ func (c *Core) FromAutopilot(data []byte) {
 // the first of a connection.
 func (c *Core) FromSpectrometer(port int, data []byte, fresh bool) {
 	for _, s := range c.Sensor.Receive(c.now, port, data, fresh) {
-		r := loop.Reading{Age: s.Age, Reflectance: func(v loop.View) ([]float32, error) {
+		r := loop.Reading{Age: s.Age, Fault: s.Fault(), Reflectance: func(v loop.View) ([]float32, error) {
 			return c.Sensor.Reflectance(s, spectrometer.View(v))
 		}}
-		// A fault of the instrument's own is named before any of its pose.
-		if _, err := r.Reflectance(loop.View{Tilt: 180}); !errors.Is(err, spectrometer.Tilted) {
-			r.Fault = err
-		}
 		for i, frame := range []device.Frame{s.Seabed, s.Light} {
 			if c.KeepCounts && frame.Counts != nil {
 				r.Counts = append(r.Counts, survey.Counts{Sample: survey.Sample{Spectrum: frame.Counts}, Exposure: frame.Exposure, Upward: i == spectrometer.Downwelling})
