@@ -67,10 +67,15 @@ func (r *Result) curvePlot(groups []*Group, m Metric) plot {
 	}
 	var all []series
 	var ys []float64
-	marks := groups[0].Marks
+	// Against distance, the fall from no samples at all would flatten the rest.
+	first := 0
+	if r.Design.Continuous() {
+		first = 1
+	}
+	marks := groups[0].Marks[first:]
 	for _, g := range groups {
 		s := series{pen: penOf(g.Planner)}
-		for _, e := range g.Curve(m) {
+		for _, e := range g.Curve(m)[first:] {
 			if !e.Low.Known() {
 				e.Low, e.High = e.Mean, e.Mean
 			}
@@ -81,7 +86,12 @@ func (r *Result) curvePlot(groups []*Group, m Metric) plot {
 	}
 	if b := r.bound(groups[0].Model); b != nil {
 		level := slices.Repeat([]float64{float64(b.Scores[m])}, len(marks))
-		all, ys = append(all, series{pen{boundName, "#4a5563", "1 4"}, level, level, level}), append(ys, level[0])
+		// So would a bound far below the curves.
+		if lo, hi := slices.Min(ys), slices.Max(ys); lo-level[0] > hi-lo {
+			p.Title += fmt.Sprintf(" (%s: %s)", boundName, m.Show(b.Scores[m]))
+		} else {
+			all, ys = append(all, series{pen{boundName, "#4a5563", "1 4"}, level, level, level}), append(ys, level[0])
+		}
 	}
 	across, up := p.axes(marks, ys)
 	within := func(y float64) float64 { return max(0, min(up(y), plotHeight)) }
