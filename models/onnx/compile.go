@@ -63,7 +63,8 @@ func compile(f *file, folder *folder) (*Model, error) {
 		return nil, fmt.Errorf("output %q: %w", f.outputs[0].name, err)
 	}
 	return &Model{
-		program:     newProgram(c.steps, in.buffer, out.buffer),
+		program: newProgram(c.steps, in.buffer, out.buffer),
+		inShape: in.shape[1:], outShape: out.shape[1:],
 		description: describe(f, inputs[0], nodes, c.weights),
 	}, nil
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 )
 
 // Opset 13 and its file format are read by every runtime since 2020.
@@ -53,9 +51,7 @@ func EncodeDense(name string, layers []Layer, metadata map[string]string) []byte
 // anywhere is refused.
 func encodeModel(graph message, opset int, metadata map[string]string) []byte {
 	m := message{}.int(modelIRVersion, writtenIRVersion).string(modelProducerName, "reefnode")
-	for _, key := range slices.Sorted(maps.Keys(metadata)) {
-		m = m.bytes(modelMetadata, encodeEntry(key, metadata[key]))
-	}
+	m = append(m, encodeMetadata(metadata)...)
 	return m.bytes(modelGraph, graph).bytes(modelOpsetImport, message{}.int(opsetVersion, opset))
 }
 

@@ -2,14 +2,17 @@ package onnx
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // Model is a network ready to run. It is immutable, and safe to share.
 type Model struct {
-	program     program
-	description Description
+	program           program
+	description       Description
+	inShape, outShape []int
 }
 
 // Load reads a self-contained model; one with external weights is refused. The
@@ -43,3 +46,13 @@ func (m *Model) Inputs() int { return m.program.in.width }
 
 // Outputs returns the number of values in a row of the graph's first output.
 func (m *Model) Outputs() int { return m.program.out.width }
+
+// InputShape returns the input's shape after the batch axis, such as
+// [3 224 224] for an image with its channels first.
+func (m *Model) InputShape() []int { return slices.Clone(m.inShape) }
+
+// OutputShape returns the output's shape after the batch axis.
+func (m *Model) OutputShape() []int { return slices.Clone(m.outShape) }
+
+// Metadata returns a copy of the file's pairs of strings.
+func (m *Model) Metadata() map[string]string { return maps.Clone(m.description.Metadata) }

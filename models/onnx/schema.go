@@ -32,8 +32,10 @@ const (
 	attributeName   = 1
 	attributeFloat  = 2
 	attributeInt    = 3
+	attributeString = 4
 	attributeTensor = 5
 	attributeFloats = 7
+	attributeInts   = 8
 	attributeType   = 20
 
 	tensorDims         = 1
@@ -59,8 +61,10 @@ const (
 const (
 	holdsFloat  = 1
 	holdsInt    = 2
+	holdsString = 3
 	holdsTensor = 4
 	holdsFloats = 6
+	holdsInts   = 7
 )
 
 // dataType is a TensorProto.DataType.
@@ -68,6 +72,7 @@ type dataType int64
 
 const (
 	float32Type dataType = 1
+	int64Type   dataType = 7
 	boolType    dataType = 9
 )
 

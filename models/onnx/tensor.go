@@ -50,3 +50,17 @@ func (t *tensor) floats(folder *folder) ([]float32, shape, error) {
 func (t *tensor) isFalse() bool {
 	return t.elem == boolType && (slices.Equal(t.data, []byte{0}) || slices.Equal(t.ints, []int64{0}))
 }
+
+// bytes reads an external tensor.
+func (t *tensor) bytes(folder *folder) ([]byte, error) {
+	s, err := newShape(t.dims, maxElements)
+	if err != nil {
+		return nil, err
+	}
+	width := map[dataType]int{float32Type: 4, 6: 4, int64Type: 8, boolType: 1, 10: 2, 11: 8}[t.elem]
+	data, err := folder.read(t.where, width*s.size())
+	if err != nil {
+		return nil, fmt.Errorf("external weights in %q: %w", t.where["location"], err)
+	}
+	return data, nil
+}

@@ -14,6 +14,7 @@ type field struct {
 	kind   protowire.Type
 	scalar uint64 // of a varint or a fixed32
 	data   []byte // of a string, a message or a packed list; not copied
+	whole  []byte // the field as written, with its tag
 }
 
 // reader takes protocol buffers apart. It keeps its first error and yields no
@@ -25,6 +26,7 @@ func (r *reader) fields(b []byte) iter.Seq[field] {
 		for len(b) > 0 && r.err == nil {
 			var f field
 			var n int
+			start := b
 			if f.number, f.kind, n = protowire.ConsumeTag(b); !r.skip(&b, n) {
 				return
 			}
@@ -40,7 +42,10 @@ func (r *reader) fields(b []byte) iter.Seq[field] {
 			default:
 				n = protowire.ConsumeFieldValue(f.number, f.kind, b)
 			}
-			if !r.skip(&b, n) || !yield(f) {
+			if !r.skip(&b, n) {
+				return
+			}
+			if f.whole = start[:len(start)-len(b)]; !yield(f) {
 				return
 			}
 		}
