@@ -72,12 +72,12 @@ func TestCountsBecomeSamplesThroughATiltAndAnUnplugging(t *testing.T) {
 		}
 	}
 	slices.Sort(misses)
-	m, miss := f.Core.Loop.Memory(), misses[len(misses)/2]
+	m, miss := f.Core.Loop.Memory(), misses[len(misses)*95/100]
 	readings := m.Samples
 	for _, n := range m.Rejected {
 		readings += n
 	}
-	if miss > 0.02 || healed < 50 || counts != readings || m.Rejected["tilted"] == 0 || m.Alerts[loop.SensorQuiet] != 1 || m.Reason != loop.DistanceSpent {
-		t.Errorf("%d samples, %d after replugging, with a median error of %.3f; %d counts; rejected %v; alerts %v", m.Samples, healed, miss, counts, m.Rejected, m.Alerts)
+	if miss > 0.03 || m.Rejected[loop.Uneven] == 0 || healed < 50 || counts != readings || m.Rejected["tilted"] == 0 || m.Alerts[loop.SensorQuiet] != 1 || m.Reason != loop.DistanceSpent {
+		t.Errorf("%d samples, %d after replugging, 95%% within %.3f; %d counts; rejected %v; alerts %v", m.Samples, healed, miss, counts, m.Rejected, m.Alerts)
 	}
 }

@@ -44,7 +44,7 @@ func eventOf(report autopilot.Report) loop.Event {
 	case autopilot.Battery:
 		return loop.Battery{Percent: math.Round(100 * r.Remaining), Volts: r.Volts, Low: r.Low}
 	case autopilot.Range:
-		return loop.Range{Metres: r.Metres, Valid: r.Valid}
+		return loop.Range{Metres: r.Metres, Valid: r.Valid, Boot: r.Boot}
 	case autopilot.Leak:
 		return loop.Leak{}
 	case autopilot.GotoResult:

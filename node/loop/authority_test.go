@@ -96,7 +96,7 @@ func TestNothingMovesTheVehicleWithoutAuthority(t *testing.T) {
 			place := cell(rng.IntN(13), 5+rng.IntN(2))
 			events := []Event{
 				in(Mode(rng.IntN(4))), Heartbeat{Kind: Kind(rng.IntN(3)), Armed: rng.IntN(2) == 0, Mode: Guided}, Position{Depth: 3},
-				Order{Start: true}, Order{}, Answer{rng.IntN(2) == 0}, Range{3 * rng.Float64(), true}, Battery{Percent: 5 + 95*math.Pow(rng.Float64(), 0.1)},
+				Order{Start: true}, Order{}, Answer{rng.IntN(2) == 0}, Range{3 * rng.Float64(), true, 0}, Battery{Percent: 5 + 95*math.Pow(rng.Float64(), 0.1)},
 				at(place, 9*rng.Float64()), Planned{ID: r.loop.flight.plan, Plan: planner.Plan{Route: append(r.loop.flight.route[:0:0], place), Over: rng.IntN(9) == 0}},
 				ready, ready, ready, at(cell(5, 5), 1), at(cell(5, 5), 1), Tick{},
 			}

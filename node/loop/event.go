@@ -82,6 +82,7 @@ type Battery struct {
 type Range struct {
 	Metres float64
 	Valid  bool
+	Boot   time.Duration
 }
 
 // Leak says that there is water in the hull.

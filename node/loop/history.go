@@ -52,7 +52,7 @@ func (h *history[T]) latest() (value T) {
 	return value
 }
 
-// pose is where the vehicle was. water is the depth of the seabed, or NaN.
+// pose is where the vehicle was. water is the charted depth there, or NaN.
 type pose struct {
 	xy, velocity           geo.XY
 	depth, water, reckoned float64
@@ -61,6 +61,13 @@ type pose struct {
 func (a pose) Toward(b pose, share float64) pose {
 	mix := func(x, y float64) float64 { return x + share*(y-x) }
 	return pose{between(a.xy, b.xy, share), between(a.velocity, b.velocity, share), mix(a.depth, b.depth), mix(a.water, b.water), mix(a.reckoned, b.reckoned)}
+}
+
+// echo is a depth of water by the rangefinder. Between two, step is how much they differ.
+type echo struct{ water, step float64 }
+
+func (a echo) Toward(b echo, share float64) echo {
+	return echo{a.water + share*(b.water-a.water), math.Abs(b.water - a.water)}
 }
 
 type track struct{ history[pose] }

@@ -8,9 +8,15 @@ import (
 	"reefnode/node/survey"
 )
 
-// NoPosition is why a reading is rejected, besides the reasons of its driver and
-// of the estimator's gate.
-const NoPosition = "no valid position"
+// Why a reading is rejected, besides the reasons of its driver and the estimator's gate.
+const (
+	NoPosition = "no valid position"
+	Uneven     = "uneven seabed"
+)
+
+// unevenBy is the step, in metres, between the echoes on either side of a
+// reading that leaves its height unknown.
+const unevenBy = 0.5
 
 // snapshotEvery is how many samples pass between offers of a snapshot.
 const snapshotEvery = 2000
@@ -20,6 +26,7 @@ type sensor struct {
 	track     track
 	attitudes history[Attitude]
 	attituded moment
+	echoes    history[echo]
 	waiting   []waiting     // for the position that follows them
 	heardAt   time.Duration // the last reading that was any sign of life
 }
@@ -32,17 +39,17 @@ type waiting struct {
 // remember adds the latest position to the track.
 func (l *Loop) remember() {
 	v := &l.vehicle
-	// The rangefinder sees this very spot, where the chart has a cell's shallowest.
-	water := l.sounding()
-	if math.IsNaN(water) {
-		water = l.charted()
-	}
-	l.sensor.track.add(v.boot+v.skew, pose{v.xy, v.last.Velocity, v.depth, water, v.reckoned})
+	l.sensor.track.add(v.boot+v.skew, pose{v.xy, v.last.Velocity, v.depth, l.charted(), v.reckoned})
+}
+
+// instantOf puts the time of a report that has just come on our clock.
+func (l *Loop) instantOf(boot time.Duration) time.Duration {
+	return max(l.now-fresh, min(l.now, boot+l.vehicle.skew))
 }
 
 func (l *Loop) onAttitude(a Attitude) {
 	l.sensor.attituded.set(l.now)
-	l.sensor.attitudes.add(max(l.now-fresh, min(l.now, a.Boot+l.vehicle.skew)), a)
+	l.sensor.attitudes.add(l.instantOf(a.Boot), a)
 }
 
 func (l *Loop) onReading(r Reading) {
@@ -53,12 +60,13 @@ func (l *Loop) onReading(r Reading) {
 	s.waiting = append(s.waiting, waiting{r, l.now - r.Age - l.mission.Latency, l.now})
 }
 
-// placeReadings deals with those that a position has overtaken, or never will.
+// placeReadings deals with those that a position and any echo have overtaken, or never will.
 func (l *Loop) placeReadings() {
 	s := &l.sensor
 	for len(s.waiting) > 0 {
 		w := s.waiting[0]
-		if !s.track.reaches(w.instant) && l.vehicle.fixed(l.now) && l.now-w.came <= fresh {
+		early := !s.track.reaches(w.instant) || l.seabed.echoed.within(l.now, fresh) && !s.echoes.reaches(w.instant)
+		if early && l.vehicle.fixed(l.now) && l.now-w.came <= fresh {
 			return
 		}
 		s.waiting = s.waiting[1:]
@@ -81,6 +89,11 @@ func (l *Loop) sample(w waiting) {
 		return
 	} else if !placed {
 		l.reject(NoPosition)
+		return
+	}
+	// Counts are corrected for the water below, and 0.3 m of that is a third of the red.
+	if e, _ := l.sensor.echoes.at(w.instant); e.step > unevenBy && w.Counts != nil {
+		l.reject(Uneven)
 		return
 	}
 	spectrum, err := w.Reflectance(view)
@@ -110,6 +123,10 @@ func (l *Loop) placeAt(instant time.Duration) (survey.Sample, View, bool) {
 	attitude, known := s.attitudes.at(instant)
 	if !known && s.attituded.within(instant, fresh) {
 		attitude, known = s.attitudes.latest(), true
+	}
+	// The rangefinder sees this very spot, where the chart has a cell's shallowest.
+	if e, ok := s.echoes.at(instant); ok {
+		p.water = e.water
 	}
 	level, down := attitude.rotate(l.mission.LeverArm)
 	if known {

@@ -95,6 +95,7 @@ func (l *Loop) onRange(r Range) {
 	s.echoed.set(l.now)
 	s.echoes = slices.Delete(s.echoes, 0, max(0, len(s.echoes)-2))
 	s.echoes = append(s.echoes, v.depth+r.Metres*math.Cos(l.sensor.attitudes.latest().tilt()))
+	l.sensor.echoes.add(l.instantOf(r.Boot), echo{water: s.echoes[len(s.echoes)-1]})
 	if s.base == nil || !v.fixed(l.now) {
 		return
 	}

@@ -48,14 +48,14 @@ func TestTheLeverArmTurnsAsGonumTurnsIt(t *testing.T) {
 
 func TestTheShallowerOfChartAndRangefinderWins(t *testing.T) {
 	here := at(cell(5, 6), 5)
-	r := underway(t).send(Answer{true}, here, Range{9, true}, Range{9, true}, Range{9, true})
+	r := underway(t).send(Answer{true}, here, Range{9, true, 0}, Range{9, true, 0}, Range{9, true, 0})
 	r.quiet()
 	// One echo is a fish.
-	r.send(Range{0.5, true}, Range{5, true}, Range{5, true}).quiet()
-	if g := one[Goto](r.send(Range{3, true}, Range{3, true})); near(g, cell(5, 6)) || math.Abs(g.Depth-6) > 1e-6 {
+	r.send(Range{0.5, true, 0}, Range{5, true, 0}, Range{5, true, 0}).quiet()
+	if g := one[Goto](r.send(Range{3, true, 0}, Range{3, true, 0})); near(g, cell(5, 6)) || math.Abs(g.Depth-6) > 1e-6 {
 		t.Errorf("over 8 m of water it flies %+v", g)
 	}
-	r.send(Range{0.6, true}, Range{0.6, true}).wantAlert(NearBottom, "climbing")
+	r.send(Range{0.6, true, 0}, Range{0.6, true, 0}).wantAlert(NearBottom, "climbing")
 	if g := one[Goto](r); !near(g, cell(5, 6)) || math.Abs(g.Depth-3.6) > 1e-6 {
 		t.Errorf("0.6 m above the seabed it flies %+v", g)
 	}
