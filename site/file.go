@@ -17,7 +17,7 @@ import (
 
 // Format is the version of the site file that this build writes. It reads
 // this version and every earlier one.
-const Format = 1
+const Format = 2
 
 const (
 	manifestName = "site.json"
@@ -55,6 +55,10 @@ func (s *Site) members() []member {
 		for i := range s.Spectral.Guess {
 			list = append(list, member{fmt.Sprintf("guess/%d.f32", i+1), cells, &s.Spectral.Guess[i]})
 		}
+	}
+	if m := s.Image; m != nil {
+		list = append(list, member{"image/model.onnx", 0, &m.Model}, member{"image/head.onnx", 0, &m.Head},
+			member{"image/description.json", 0, &m.Description})
 	}
 	return list
 }
@@ -99,6 +103,9 @@ func (s *Site) Encode() ([]byte, error) {
 		case *[]bool:
 			err = binary.Write(w, binary.LittleEndian, *data)
 		case *[]byte:
+			if len(*data) > maxBlob {
+				return nil, fmt.Errorf("%s is beyond the limit of %d MB for a model", m.name, maxBlob>>20)
+			}
 			_, err = w.Write(*data)
 		}
 		if err != nil {
@@ -193,7 +200,9 @@ func (m member) read(archive *zip.Reader) (err error) {
 		*data = make([]bool, m.cells)
 		err = binary.Read(f, binary.LittleEndian, *data)
 	case *[]byte:
-		*data, err = io.ReadAll(io.LimitReader(f, maxBlob))
+		if *data, err = io.ReadAll(io.LimitReader(f, maxBlob)); len(*data) == 0 {
+			*data = nil
+		}
 	}
 	if err != nil {
 		return err

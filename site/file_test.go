@@ -14,7 +14,7 @@ import (
 
 func tiny() *Site {
 	g := geo.Grid{EPSG: 32755, West: 5e5, North: 8e6, Cell: 30, Width: 2, Height: 1}
-	models := Models{1, []float64{0.1, 0.2}, []byte("encoder"), []byte("decoder"), []byte("unmixer")}
+	models := Models{1, []float64{0.1, 0.2}, []byte("encoder"), []byte("decoder"), []byte("unmixer"), "", "pca + mlp"}
 	return &Site{
 		Name: "tiny", Inputs: []string{"a.tif"}, Grid: g, Classes: []string{"coral", "sand"},
 		Prior: []Band{{"blue", 480, []float32{1, 2}}}, Depth: []float32{3, 4}, Mapped: []bool{true, false},
@@ -23,6 +23,7 @@ func tiny() *Site {
 			Wavelengths: []float64{400, 500}, Peak: 1, Endmembers: [][]float32{{1, 2}, {3, 4}},
 			Models: models, Paper: models, Guess: [][]float32{{1, 0}, {0, 1}}, Guessed: true,
 		},
+		Image: &Image{Head: []byte("head"), Description: []byte(`{"side": 224}`)},
 	}
 }
 
@@ -72,7 +73,7 @@ func withManifest(tb testing.TB, text string) []byte {
 
 func TestManifestsThatAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"reefnode_site": 2, "grid": []}`: "newer than this reefnode",
+		`{"reefnode_site": 3, "grid": []}`: "newer than this reefnode",
 		`{"name": "some other zip"}`:       "not a site file",
 		`{"reefnode_site": 1, "prior": [{}], "grid": {"epsg": 32755, "cell": 1, "width": 99999, "height": 99999}}`: "over the limit",
 	} {

@@ -28,8 +28,17 @@ type Site struct {
 
 	// Chart is nil when the site has no depth, so that nothing can be steered.
 	Chart *Chart `json:"chart,omitempty"`
-	// Spectral is nil when the site was prepared without a library.
+	// Spectral is nil when the site was prepared with no library or spectral models.
 	Spectral *Spectral `json:"spectral,omitempty"`
+	// Image is nil when the site was prepared without an image model.
+	Image *Image `json:"image,omitempty"`
+}
+
+// Image is the model for photos. Any part may be empty.
+type Image struct {
+	Model       []byte `json:"-"` // ONNX: a photo to features, or to cover
+	Head        []byte `json:"-"` // ONNX: features to cover
+	Description []byte `json:"-"` // JSON: how a photo is fed to them
 }
 
 // Band is one prior layer on the site's grid.
@@ -47,7 +56,7 @@ type Spectral struct {
 	Peak    float32 `json:"peak"`
 	Dimmest float32 `json:"dimmest"`
 	Rows    int     `json:"library_rows"`
-	// Endmembers holds a typical spectrum for each class.
+	// Endmembers holds a typical spectrum for each class, or nil if unknown.
 	Endmembers [][]float32 `json:"endmembers"`
 	Models
 	// Guess is each class's share of each cell as judged from the prior and
@@ -55,18 +64,23 @@ type Spectral struct {
 	Guess   [][]float32 `json:"-"`
 	Guessed bool        `json:"guessed"`
 	// Paper holds the baseline's models, fitted to min-max scaled spectra.
+	// With no library it has no features.
 	Paper Models `json:"paper"`
 }
 
 // Models are ONNX files that turn a spectrum into features and back, and
-// features into cover.
+// features or the spectrum into cover. Each carries in its metadata how it is fed.
 type Models struct {
 	Features int `json:"features"`
 	// CoverRMSE is the unmixer's error per class on library rows it never saw.
 	CoverRMSE []float64 `json:"cover_rmse"`
 	Encoder   []byte    `json:"-"`
-	Decoder   []byte    `json:"-"`
-	Unmixer   []byte    `json:"-"`
+	Decoder   []byte    `json:"-"` // may be empty
+	Unmixer   []byte    `json:"-"` // empty if Linear is set
+	// Linear names the least-squares method that unmixes by the endmembers.
+	Linear string `json:"linear,omitempty"`
+	// Method says how the encoder and the unmixer were made, such as "pca + mlp".
+	Method string `json:"method,omitempty"`
 }
 
 // MappedCells lists the mapped cells in ascending order.

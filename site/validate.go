@@ -27,8 +27,9 @@ func (s *Site) validate() error {
 		}
 	}
 	if m := s.Spectral; m != nil {
-		fits := len(s.Classes) > 0 && len(m.Endmembers) == len(s.Classes) &&
-			len(m.CoverRMSE) == len(s.Classes) && len(m.Paper.CoverRMSE) == len(s.Classes)
+		fits := len(s.Classes) > 0 && len(m.CoverRMSE) == len(s.Classes) &&
+			(len(m.Endmembers) == len(s.Classes) || m.Endmembers == nil && m.Linear == "") &&
+			(len(m.Paper.CoverRMSE) == len(s.Classes) || m.Paper.Features == 0)
 		for _, e := range m.Endmembers {
 			fits = fits && len(e) == len(m.Wavelengths)
 		}
