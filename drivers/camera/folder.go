@@ -1,0 +1,134 @@
+package camera
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// KeptSuffix ends the name of a folder of a survey's own photos, which a
+// watched folder may hold without their being taken for new ones.
+const KeptSuffix = ".photos"
+
+const (
+	// Polling works on network shares too, where change notices do not.
+	lookEvery = 200 * time.Millisecond
+	// blind is a gap between looks after which a new file's instant is unknown.
+	blind = 2 * time.Second
+	// In a folder of no more than fewFiles, old names are watched for new contents.
+	fewFiles = 64
+)
+
+// entry is what is known of a file.
+type entry struct {
+	path     string
+	size     int64
+	modified time.Time
+	// began is when it was first seen to change, and zero once it is dealt with.
+	// A file's own time is by the camera's clock, which may be anything.
+	began time.Time
+}
+
+type folder struct {
+	*Camera
+	root   string
+	known  map[string]*entry
+	looked time.Time // zero before the first look, whose files are all old
+}
+
+// watch delivers the pictures that appear in a folder, or in any below it.
+func watch(root string) source {
+	return func(ctx context.Context, c *Camera, ready func()) error {
+		f := &folder{Camera: c, root: root}
+		for {
+			if err := f.look(time.Now()); err != nil {
+				return err
+			}
+			if ready(); !sleep(ctx, lookEvery) {
+				return ctx.Err()
+			}
+		}
+	}
+}
+
+func (f *folder) look(now time.Time) error {
+	present := make(map[string]*entry, len(f.known))
+	var pending []*entry
+	err := fs.WalkDir(os.DirFS(f.root), ".", func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case path == ".":
+			return err
+		case d.IsDir() && (err != nil || strings.HasPrefix(d.Name(), ".") || strings.HasSuffix(path, KeptSuffix)):
+			return fs.SkipDir
+		case !d.Type().IsRegular() || !IsPicture(path):
+			return nil
+		}
+		e, old := f.known[path]
+		if !old {
+			e = &entry{path: filepath.Join(f.root, path), size: -1}
+		}
+		if !old || !e.began.IsZero() || len(f.known) <= fewFiles {
+			f.update(e, now)
+		}
+		if present[path] = e; !e.began.IsZero() {
+			pending = append(pending, e)
+		}
+		return nil
+	})
+	if wrapped, ok := errors.AsType[*fs.PathError](err); ok {
+		return wrapped.Err
+	}
+	f.known, f.looked = present, now
+	f.takeNewest(pending, now)
+	return err
+}
+
+// IsPicture goes by a file's name. Hidden files are other programs' scratch.
+func IsPicture(path string) bool {
+	return !strings.HasPrefix(filepath.Base(path), ".") &&
+		slices.Contains([]string{".jpg", ".jpeg", ".png"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func (f *folder) update(e *entry, now time.Time) {
+	info, err := os.Stat(e.path)
+	if err != nil || info.Size() == e.size && info.ModTime().Equal(e.modified) {
+		return
+	}
+	e.size, e.modified = info.Size(), info.ModTime()
+	switch {
+	case f.looked.IsZero() || !e.began.IsZero():
+	case now.Sub(f.looked) > blind:
+		f.skip(Late)
+	default:
+		e.began = now.Add(-now.Sub(f.looked) / 2)
+	}
+}
+
+// takeNewest delivers the newest file that is whole, and gives up those before it.
+func (f *folder) takeNewest(pending []*entry, now time.Time) {
+	slices.SortFunc(pending, func(a, b *entry) int {
+		return cmp.Or(b.began.Compare(a.began), b.modified.Compare(a.modified), strings.Compare(b.path, a.path))
+	})
+	taken := false
+	for _, e := range pending {
+		if e.size > MaxBytes {
+			f.skip(Oversized)
+		} else if taken {
+			f.skip(Late)
+		} else if data, err := os.ReadFile(e.path); err == nil && Complete(data) {
+			f.deliver(Frame{data, e.began})
+			taken, e.size = true, int64(len(data))
+		} else if now.Sub(e.began) > f.silence {
+			f.skip(Corrupt)
+		} else {
+			continue // it is still being written
+		}
+		e.began = time.Time{}
+	}
+}
