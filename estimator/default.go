@@ -46,8 +46,9 @@ func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 
 	if s.Spectral != nil {
 		d := s.Spectral.Features
-		m.spectra = newLedger(d+classes, 0.4)
-		m.encode = m.encodeAndUnmix(make([]float32, d+classes))
+		m.spectra = newLedger(d+classes+2, 0.4)
+		m.spectra.placed = true
+		m.encode = m.encodeAndUnmix(make([]float32, d+classes+2))
 		// Features count in the fit by how much of the spectrum they carry.
 		scale := m.codec.importance()
 		for j, v := range scale {
@@ -82,7 +83,7 @@ func (m *Map) encodeAndUnmix(values []float32) func([]float32) ([]float32, float
 	return func(spectrum []float32) ([]float32, float64) {
 		features := m.codec.encoder.run(values[:d], spectrum)
 		trust := likenessTrust(features)
-		m.codec.unmixer.run(values[d:], features)
+		m.codec.unmixer.run(values[d:len(values)-2], features)
 		for j, v := range features {
 			features[j] = max(-2*farOut, min(v, 2*farOut))
 		}

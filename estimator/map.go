@@ -95,6 +95,7 @@ func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) err
 		return err
 	}
 	values, trust := m.encode(spectrum)
+	m.spectra.place(values, m.site.Grid, cell, at)
 	m.spectra.add(cell, trust*placeTrust(positionSD, m.site.Grid.Cell), values)
 	return nil
 }

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"container/heap"
 	"math"
 	"slices"
 
@@ -11,16 +10,34 @@ import (
 // flood holds the travel distance from one cell to others (Dijkstra's
 // algorithm). It grows on demand, so a search costs only what it covers.
 type flood struct {
-	router   *router
+	router   *router // nil unless the cells are a chart's
+	steps    func(cell int, visit func(next int, length float32))
 	distance []float32 // +Inf where the search has not come
 	settled  []int32   // nearest first
 	frontier frontier
+
+	// relax offers a neighbour a step from the cell being settled, which is
+	// reached that far away. It is made once, to spare an allocation a cell.
+	relax   func(next int, length float32)
+	reached float32
 }
 
 var unreached = float32(math.Inf(1))
 
 func (r *router) newFlood() *flood {
-	return &flood{router: r, distance: slices.Repeat([]float32{unreached}, len(r.known))}
+	f := newFlood(len(r.known), r.steps)
+	f.router = r
+	return f
+}
+
+func newFlood(cells int, steps func(int, func(int, float32))) *flood {
+	f := &flood{steps: steps, distance: slices.Repeat([]float32{unreached}, cells)}
+	f.relax = func(next int, length float32) {
+		if d := f.reached + length; d < f.distance[next] {
+			f.add(next, d)
+		}
+	}
+	return f
 }
 
 // start begins a new search at a cell that is already lead metres away.
@@ -31,8 +48,13 @@ func (f *flood) start(cell int, lead float64) {
 	for _, e := range f.frontier {
 		f.distance[e.cell] = unreached
 	}
-	f.distance[cell] = float32(lead)
-	f.settled, f.frontier = f.settled[:0], append(f.frontier[:0], edge{int32(cell), float32(lead)})
+	f.settled, f.frontier = f.settled[:0], f.frontier[:0]
+	f.add(cell, float32(lead))
+}
+
+func (f *flood) add(cell int, distance float32) {
+	f.distance[cell] = distance
+	f.frontier.put(edge{int32(cell), distance})
 }
 
 // grow settles cells, nearest first, for as long as more says so of the next
@@ -44,12 +66,8 @@ func (f *flood) grow(more func(distance float32) bool) bool {
 			continue
 		}
 		f.settled = append(f.settled, e.cell)
-		f.router.steps(int(e.cell), func(next int, length float32) {
-			if d := e.distance + length; d < f.distance[next] {
-				f.distance[next] = d
-				f.frontier.put(edge{int32(next), d})
-			}
-		})
+		f.reached = e.distance
+		f.steps(int(e.cell), f.relax)
 	}
 	return len(f.frontier) > 0
 }
@@ -64,49 +82,60 @@ func (f *flood) to(cell int) float64 {
 	return float64(f.distance[cell])
 }
 
-// path lists the centres from a reached cell back to the start.
-func (f *flood) path(cell int) []geo.XY {
-	var points []geo.XY
-	for next := cell; next >= 0; {
-		cell, next = next, -1
-		points = append(points, f.router.chart.Grid.Centre(cell))
-		least := unreached
-		f.router.steps(cell, func(before int, length float32) {
-			if d := f.distance[before]; d < f.distance[cell] && d+length < least {
-				next, least = before, d+length
-			}
-		})
-	}
-	return points
+// before returns the cell that the shortest way to a settled one comes through,
+// or −1 at a start.
+func (f *flood) before(cell int) int {
+	best, least := -1, unreached
+	f.steps(cell, func(other int, length float32) {
+		if d := f.distance[other]; d < f.distance[cell] && d+length < least {
+			best, least = other, d+length
+		}
+	})
+	return best
 }
+
+// trace lists the cells from a settled one back to the start.
+func (f *flood) trace(cell int) (cells []int) {
+	for ; cell >= 0; cell = f.before(cell) {
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// path is trace as centres, for a flood over a chart.
+func (f *flood) path(cell int) []geo.XY { return f.router.centres(f.trace(cell)) }
 
 type edge struct {
 	cell     int32
 	distance float32
 }
 
-// frontier is a heap. put and take go through heap.Fix, because heap.Push and
-// heap.Pop would allocate for every cell.
+// frontier is a binary heap, nearest first. container/heap's calls through an
+// interface would take half of a flood's time.
 type frontier []edge
 
 func (f *frontier) put(e edge) {
-	*f = append(*f, e)
-	heap.Fix(f, len(*f)-1)
+	h := append(*f, e)
+	i := len(h) - 1
+	for ; i > 0 && e.distance < h[(i-1)/2].distance; i = (i - 1) / 2 {
+		h[i] = h[(i-1)/2]
+	}
+	h[i], *f = e, h
 }
 
 func (f *frontier) take() edge {
-	top, last := (*f)[0], len(*f)-1
-	(*f)[0], *f = (*f)[last], (*f)[:last]
-	heap.Fix(f, 0)
+	h := *f
+	top, last := h[0], h[len(h)-1]
+	i := 0
+	for child := 1; child < len(h)-1; child = 2*i + 1 {
+		if h[child+1].distance < h[child].distance {
+			child++
+		}
+		if last.distance <= h[child].distance {
+			break
+		}
+		h[i], i = h[child], child
+	}
+	h[i], *f = last, h[:len(h)-1]
 	return top
-}
-
-func (f *frontier) Len() int           { return len(*f) }
-func (f *frontier) Less(i, j int) bool { return (*f)[i].distance < (*f)[j].distance }
-func (f *frontier) Swap(i, j int)      { (*f)[i], (*f)[j] = (*f)[j], (*f)[i] }
-func (f *frontier) Push(e any)         { *f = append(*f, e.(edge)) }
-func (f *frontier) Pop() any {
-	e := (*f)[len(*f)-1]
-	*f = (*f)[:len(*f)-1]
-	return e
 }

@@ -17,6 +17,8 @@ import (
 type Belief interface {
 	Joint(candidates, targets []int) []estimator.Joint
 	Cover(cells []int) estimator.Moments
+	Likely(cells []int) []float32
+	Unlearnt(cells []int) []float32
 }
 
 // Options are fixed for a survey.

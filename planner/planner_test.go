@@ -42,6 +42,9 @@ func (b belief) Cover(cells []int) estimator.Moments {
 	return estimator.Moments{Width: 2, Mean: slices.Repeat([]float32{0.5}, 2*len(cells)), Variance: slices.Repeat([]float32{0.01}, 2*len(cells))}
 }
 
+func (b belief) Likely(cells []int) []float32   { return b.Cover(cells).Mean }
+func (b belief) Unlearnt(cells []int) []float32 { return slices.Repeat([]float32{1}, len(cells)) }
+
 var sub = Vehicle{Speed: 1, Altitude: 2, DepthLimit: 30}
 
 func metres(m float64) Cost { return Cost{m, math.Inf(1)} }

@@ -90,6 +90,14 @@ func (r *router) steps(cell int, visit func(next int, length float32)) {
 	}
 }
 
+func (r *router) centres(cells []int) []geo.XY {
+	points := make([]geo.XY, len(cells))
+	for i, cell := range cells {
+		points[i] = r.chart.Grid.Centre(cell)
+	}
+	return points
+}
+
 // straighten returns the waypoints of a route from a position along a path,
 // leaving out every point that a clear leg can skip.
 func (r *router) straighten(from geo.XY, path []geo.XY) []geo.XY {

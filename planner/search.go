@@ -15,6 +15,7 @@ const homeAllowance = 1.15
 type search struct {
 	*Planner
 	Request
+	entry int // the open cell that serves From
 }
 
 func (p *Planner) search(r Request, entry int) *search {
@@ -23,7 +24,7 @@ func (p *Planner) search(r Request, entry int) *search {
 		r.Left.Seconds /= r.Pace
 	}
 	p.around.start(entry, r.From.Distance(p.site.Chart.Grid.Centre(entry)))
-	return &search{p, r}
+	return &search{p, r, entry}
 }
 
 // reserve is the budget held back, for the error of navigation and the ascent.
@@ -44,14 +45,18 @@ func (p *Planner) reach(budget Cost) float64 {
 
 // route returns the waypoints to a berth that can be reached.
 func (s *search) route(berth int) []geo.XY {
-	corners := []geo.XY{s.site.Chart.Grid.Centre(berth)}
-	if !s.router.clear(s.From, corners[0]) {
-		s.around.to(berth)
-		path := s.around.path(berth)
-		slices.Reverse(path)
-		corners = s.router.straighten(s.From, path)
+	return s.options.Vehicle.steerable(s.From, s.Heading, s.corners(berth))
+}
+
+// corners is route for a vehicle that turns on the spot.
+func (s *search) corners(berth int) []geo.XY {
+	if to := s.site.Chart.Grid.Centre(berth); s.router.clear(s.From, to) {
+		return []geo.XY{to}
 	}
-	return s.options.Vehicle.steerable(s.From, s.Heading, corners)
+	s.around.to(berth)
+	path := s.around.path(berth)
+	slices.Reverse(path)
+	return s.router.straighten(s.From, path)
 }
 
 // trip returns the route to a berth and the cost of the way home from there,
@@ -69,7 +74,8 @@ func (s *search) trip(berth int) (route []geo.XY, home Cost, ok bool) {
 
 // reaches reports whether any route leads to a berth.
 func (s *search) reaches(berth int) bool {
-	return s.router.open(berth) && (s.router.clear(s.From, s.site.Chart.Grid.Centre(berth)) || !math.IsInf(s.around.to(berth), 1))
+	// A sight line may pass where the way home, which follows the cells, cannot.
+	return s.home == nil && s.router.open(berth) && s.router.clear(s.From, s.site.Chart.Grid.Centre(berth)) || s.joined(berth)
 }
 
 // affords reports whether the budget covers the trip to a berth that can be

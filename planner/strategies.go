@@ -7,7 +7,7 @@ type kind struct {
 }
 
 var strategies = []kind{
-	{"default", newInfoGain},
+	{"default", newWholeRoute},
 	{"info-gain", newInfoGain},
 	{"lawnmower", newLawnmower},
 	{"random-uniform", newRandomUniform},
