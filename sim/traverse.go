@@ -56,14 +56,7 @@ func (w *World) Traverse(ctx context.Context, worker *node.Worker, start geo.Lat
 // worker's map is of no use afterwards.
 func Rehearse(ctx context.Context, worker *node.Worker, start geo.LatLon) (*Traverse, error) {
 	s := worker.Map.Site()
-	t := &Traverse{worker: worker, spacing: s.Grid.Cell / 10}
-	t.sample = func(p geo.XY) bool {
-		cell, mapped := s.MappedCell(p)
-		if mapped {
-			worker.Map.Imagine(cell)
-		}
-		return mapped
-	}
+	t := &Traverse{worker: worker, spacing: s.Grid.Cell / 10, sample: worker.Map.Imagine}
 	return t, t.fly(ctx, start)
 }
 
