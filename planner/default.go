@@ -30,10 +30,12 @@ type wholeRoute struct {
 	tour     []stop
 	// unreviewed is the distance flown on the tour since it was last searched.
 	unreviewed float64
+	// leftover spends what is too little for a tour.
+	leftover strategy
 }
 
 func newWholeRoute(p *Planner, _ int) (strategy, error) {
-	return &wholeRoute{targets: pickTargets(p)}, nil
+	return &wholeRoute{targets: pickTargets(p), leftover: greedy(p)}, nil
 }
 
 func (w *wholeRoute) next(s *search) (stop, error) {
@@ -46,17 +48,17 @@ func (w *wholeRoute) next(s *search) (stop, error) {
 		w.pass(s)
 	}
 	if len(w.tour) == 0 {
-		if len(w.roadmap.nodes) <= 1 && w.roadmap.whole {
-			return stop{}, errExhausted
-		}
-		return stop{}, errBudget
+		return w.leftover.next(s)
 	}
 	goal := w.tour[0]
 	w.unreviewed += s.From.Distance(s.site.Chart.Grid.Centre(goal.berth))
 	// The search may overrun the budget a little, and knows routes only roughly.
 	if !s.affords(goal.berth) {
 		w.tour = nil
-		return s.partWay(goal)
+		if short, err := s.partWay(goal); err == nil {
+			return short, nil
+		}
+		return w.leftover.next(s)
 	}
 	return goal, nil
 }

@@ -46,7 +46,11 @@ func (f *forecast) reset(s *search, v *view, targets []int, stakes []float32) {
 	f.designs = slices.Grow(f.designs[:0], len(among))[:len(among)]
 	f.worth = s.belief.Unlearnt(cells)
 	shared := make([]float32, len(cells))
+	stale := s.stale()
 	for i, cell := range cells {
+		if s.options.Stops > 0 && stale[cell] && (len(s.Ahead) == 0 || i != int(v.node(s.site.Grid, s.From))) {
+			f.worth[i] = 1e-3 // it has been tried, whether or not it gave a sample
+		}
 		shared[i] = (sharedNoise + hemmedIn*s.closedShare(cell)) / f.worth[i]
 		if s.options.Stops == 0 {
 			shared[i] /= float32(v.across(i))
