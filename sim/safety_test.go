@@ -80,7 +80,7 @@ func TestEachFailureEndsAsTheManualSays(t *testing.T) {
 		{ardusub.GPSSub, "sink@100s", loop.NearBottom, "climbing", "", anywhere},
 		{ardusub.GPSSub, "battery@100s", loop.BatteryEmpty, "surfacing", loop.BatteryEmpty, 2},
 		{ardusub.Boat, "battery@100s", loop.BatteryEmpty, "stopping", loop.BatteryEmpty, 2},
-		{ardusub.GPSSub, "snag@100s", loop.NoProgress, "marked, planning anew", loop.DistanceSpent, 0},
+		{ardusub.GPSSub, "snag@100s", loop.NoProgress, "turning back", loop.DistanceSpent, 0},
 		{ardusub.GPSSub, "silence@100s+40s", loop.Silent, loop.NoAction, loop.DistanceSpent, 0},
 		{ardusub.GPSSub, "rangefinder@100s", loop.RangeDead, loop.NoAction, loop.DistanceSpent, 0},
 		{ardusub.GPSSub, "spectrometer@100s", loop.SensorDead, "returning", loop.SensorDead, 0},

@@ -35,20 +35,20 @@ func (l *Loop) outside() bool {
 }
 
 // turnBack takes the shortest way back into clear water, without the planner.
-func (l *Loop) turnBack(string) string { return l.retreat(geo.XY{}) }
+func (l *Loop) turnBack(string) string { return l.retreat(geo.XY{}, NoSafeRoute) }
 
-// retreat makes for clear water, in about a given direction if it can. Off
-// shallows that the chart lacks, only the way that the vehicle came is known.
-func (l *Loop) retreat(way geo.XY) string {
+// retreat makes for clear water, in about a given direction if it can. Near
+// a hazard that the chart lacks, only the way that the vehicle came is known.
+func (l *Loop) retreat(way geo.XY, reason string) string {
 	f := &l.flight
 	to, found := l.wayBack(way)
 	if !found {
 		to, found = l.wayBack(geo.XY{})
 	}
 	if !found {
-		return l.surface(NoSafeRoute)
+		return l.surface(reason)
 	}
-	if l.setBack(NoSafeRoute); !l.flying() {
+	if l.setBack(reason); !l.flying() {
 		return string(l.memory.Stage)
 	}
 	f.route, f.planned, f.detour = []geo.XY{to}, true, true
@@ -74,20 +74,17 @@ func (l *Loop) stalled() bool {
 	return l.guided() && l.flight.underway && l.now-l.flight.nearedAt > stallLimit
 }
 
-// avoidAhead takes whatever has stopped the vehicle to lie just ahead of it.
+// avoidAhead takes whatever has stopped the vehicle to lie just ahead of it, and
+// backs away, so that the next leg does not graze it.
 func (l *Loop) avoidAhead(reason string) string {
 	if l.flight.climbing {
 		return l.surface(reason)
 	}
-	g, from := l.chart().Grid, l.vehicle.xy
-	way := planner.Heading(from, l.flight.leg.To)
-	here, _ := g.Index(from)
-	for metres := 2.0; ; metres++ {
-		ahead := geo.XY{X: from.X + metres*way.X, Y: from.Y + metres*way.Y}
-		if cell, _ := g.Index(ahead); cell != here || metres > 2*g.Cell {
-			return l.avoid(ahead, 0, reason)
-		}
-	}
+	const ahead = 2.0 // metres
+	way := planner.Heading(l.vehicle.xy, l.flight.leg.To)
+	l.keep(&survey.Mark{At: l.site.Grid.Unproject(plus(l.vehicle.xy, times(way, ahead))), Half: ahead})
+	l.flight.blocked = reason
+	return l.retreat(times(way, -1), reason)
 }
 
 // refused waits for a heartbeat or two. A refusal may only mean that the pilot

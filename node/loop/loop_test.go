@@ -90,9 +90,10 @@ func TestATargetIsRepeatedOnlyUntilItIsAnswered(t *testing.T) {
 	r := underway(t)
 	one[Goto](r.wait(4, ready, at(cell(5, 5), 0)))
 	r.send(Answer{true}).wait(25, ready, at(cell(5, 5), 0)).quiet()
-	r.wait(2, ready, at(cell(5, 5), 0)).wantAlert(NoProgress, "marked, planning anew")
-	if c := one[Plan](r).Chart; c.Check(cell(5, 6)) == nil || c.Check(cell(5, 5)) != nil {
-		t.Error("the place ahead is not marked on the planner's chart")
+	r.wait(2, ready, at(cell(5, 5), 0)).wantAlert(NoProgress, "turning back")
+	back := lagoon().Grid.Project(one[Goto](r).At)
+	if c := one[Plan](r.send(at(back, 8))).Chart; c.Check(cell(5, 5)) == nil || !c.Clear(back, back, c.Margin) || back.Y < cell(5, 5).Y {
+		t.Errorf("it backed away to %v, or the place is not marked on the planner's chart", back)
 	}
 }
 

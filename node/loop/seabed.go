@@ -188,7 +188,7 @@ func (l *Loop) riseClear(reason string) string {
 	case l.uncharted():
 		l.keep(&survey.Mark{At: v.at})
 		f.blocked = reason
-		return l.retreat(times(f.heading, -1))
+		return l.retreat(times(f.heading, -1), reason)
 	case l.shoalAhead():
 		return l.avoid(l.ahead(), 0, reason)
 	}

@@ -128,5 +128,5 @@ func TestAPositionThatSticksIsLost(t *testing.T) {
 	// With no velocity it is first taken for an obstacle.
 	here := at(cell(5, 6), 8)
 	r := underway(t).send(Answer{true}).wait(31, ready, here)
-	r.route(cell(5, 2)).send(Answer{true}).wait(11, ready, here).wantAlert(PositionLost, "holding")
+	r.send(Answer{true}).wait(11, ready, here).wantAlert(PositionLost, "holding")
 }
