@@ -22,6 +22,8 @@ const (
 // mostRuns bounds a study's memory: every run's curve is held to the end.
 const mostRuns = 200_000
 
+const mostSamples = 1_000_000
+
 // Options describe a study. Begin with [Defaults].
 type Options struct {
 	// Scene's Start, unless zero, picks the body of water to spread the starts over.
@@ -91,6 +93,8 @@ func (o Options) Validate() error {
 	switch {
 	case len(o.Planners) == 0 || len(o.Models) == 0:
 		return errors.New("give at least one --planner and one --model")
+	case m.Samples > mostSamples:
+		return fmt.Errorf("--samples must be at most %d", mostSamples)
 	case o.Starts < 1:
 		return errors.New("--starts must be at least 1")
 	case o.Starts > mostRuns/(len(o.Planners)*len(o.Models)*max(1, len(o.Distances))):

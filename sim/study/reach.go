@@ -35,7 +35,7 @@ func (r *Result) reach(g *Group, rivals []*Group) {
 		if target := rival.Final[CoverRMSE].Mean; rival != g {
 			r.Reaches = append(r.Reaches, Reach{
 				g.Setting, rival.Planner, target,
-				firstBelow(g.Marks, along, float64(target)), firstBelow(r.Design.Distances, finals, float64(target)),
+				staysBelow(g.Marks, along, float64(target)), staysBelow(r.Design.Distances, finals, float64(target)),
 			})
 		}
 	}

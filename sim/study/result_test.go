@@ -21,6 +21,9 @@ func TestSmallSums(t *testing.T) {
 	if e := estimate([]float64{-1}); e.Low.Known() || verdict(e) != Unresolved {
 		t.Errorf("one start gave %+v", e)
 	}
+	if got := staysBelow([]float64{0, 10, 20, 30}, []float64{9, 1, 6, 2}, 3); !near(got, 27.5) {
+		t.Errorf("a curve that dips and rises reached its level at %v", got)
+	}
 	if got := roughness([]geo.XY{{}, {X: 1}, {X: 1, Y: 1}, {X: 2, Y: 2}, {X: 3, Y: 3}}); !near(got, (90+45+0)/3) {
 		t.Errorf("roughness: %g", got)
 	}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/stat"
@@ -52,17 +53,17 @@ func estimate(values []float64) Estimate {
 	return Estimate{Number(mean), Number(mean - half), Number(mean + half)}
 }
 
-// firstBelow returns the x at which the line through some points first comes
-// down to a level.
-func firstBelow(xs, ys []float64, level float64) Number {
-	for i, y := range ys {
+// staysBelow returns the x from which the line through some points is at or
+// under a level. A dip on the way, which noise can give, does not count.
+func staysBelow(xs, ys []float64, level float64) Number {
+	for i, y := range slices.Backward(ys) {
 		switch {
-		case y > level:
-		case i == 0:
-			return Number(xs[0])
+		case y <= level:
+		case i == len(ys)-1:
+			return unknown
 		default:
-			return Number(xs[i] - (xs[i]-xs[i-1])*(level-y)/(ys[i-1]-y))
+			return Number(xs[i] + (xs[i+1]-xs[i])*(y-level)/(y-ys[i+1]))
 		}
 	}
-	return unknown
+	return Number(xs[0])
 }

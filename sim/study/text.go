@@ -18,6 +18,11 @@ func (d *Design) Early(g *Group) string {
 	if d.Continuous() {
 		delete(ends, loop.DistanceSpent)
 	}
+	for _, run := range g.Runs {
+		if run.Distance == 0 && run.Why == loop.DistanceSpent && d.Continuous() {
+			ends["too small a budget to move"]++
+		}
+	}
 	if len(ends) == 0 {
 		return ""
 	}
