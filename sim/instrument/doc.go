@@ -3,7 +3,7 @@
 //
 // They have a dark level, noise, saturation, the time that exposure and transfer
 // take, a stale spectrum after a change of exposure, hangs and power cuts. All
-// of it is invented, from data sheets and public drivers; none is measured from a
+// their figures are invented, and their protocols follow public drivers, not a
 // device. The water differs on purpose from the model that corrects for it.
 //
 // An instrument has no clock or port, and a seed reproduces it.

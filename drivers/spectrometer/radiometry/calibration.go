@@ -82,6 +82,9 @@ func Decode(r io.Reader) (*Calibration, error) {
 	c, decoder := &Calibration{}, json.NewDecoder(io.LimitReader(r, maxFile))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(c); err != nil {
+		if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its text names Go's types
+			err = fmt.Errorf("a misplaced %s at byte %d", e.Value, e.Offset)
+		}
 		return nil, fmt.Errorf("it is not a file from reefnode calibrate: %w", err)
 	}
 	if c.Format != format {

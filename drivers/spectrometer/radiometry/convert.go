@@ -38,6 +38,7 @@ type Converter struct {
 	// downwelling sensor, for each unit of that sensor's signal.
 	white       []float64
 	attenuation []float64 // K, 1/m
+	upward      []float64 // Ku, 1/m
 	deep        []float64 // the reflectance of bottomless water
 }
 
@@ -86,7 +87,8 @@ func NewConverter(cal *Calibration, library *site.Spectral, at490 float64) (*Con
 		c.measureWater(nm, whites[0])
 	}
 	for j, k := range c.attenuation {
-		c.deep = append(c.deep, deepWater(nm[j], k))
+		up, deep := wayUp(nm[j], k)
+		c.upward, c.deep = append(c.upward, up), append(c.deep, deep)
 	}
 	return c, nil
 }
@@ -109,14 +111,11 @@ func (c *Converter) measureWater(nm []float64, white []float32) {
 	}
 }
 
-// Attenuation returns the K in use for each band, in 1/m.
-func (c *Converter) Attenuation() []float64 { return c.attenuation }
-
 // Reflectance returns the seabed's, or a [Rejection]. light is the downwelling
 // sensor's frame, if there is such a sensor. With A the signal over that of a
 // perfect reflector at the sensor's depth, and h the altitude,
 //
-//	ρ = ρ∞ + (A − ρ∞)·exp(K·h·(1 + 1/cos tilt))
+//	ρ = ρ∞ + (A − ρ∞)·exp(h·(K + Ku/cos tilt))
 //
 // undoes the light's way down to the seabed and back, and the water's own glow.
 func (c *Converter) Reflectance(seabed, light device.Frame, v View) ([]float32, error) {
@@ -126,9 +125,9 @@ func (c *Converter) Reflectance(seabed, light device.Frame, v View) ([]float32, 
 	} else if err := s.Exposed(seabed); err != nil {
 		return nil, err
 	}
-	path := 2 * max(v.Altitude, 0)
+	h, stretch := max(v.Altitude, 0), 1.0
 	if v.Tilt > 0 {
-		path *= (1 + 1/math.Cos(v.Tilt*math.Pi/180)) / 2
+		stretch /= math.Cos(v.Tilt * math.Pi / 180)
 	}
 	var down []float32
 	if len(c.Sensors) > 1 {
@@ -145,7 +144,7 @@ func (c *Converter) Reflectance(seabed, light device.Frame, v View) ([]float32, 
 		if !(white > 0) {
 			return nil, Noisy
 		}
-		apparent, gain := float64(signal)/white, math.Exp(k*path)
+		apparent, gain := float64(signal)/white, math.Exp(h*(k+c.upward[j]*stretch))
 		out[j] = float32(c.deep[j] + (apparent-c.deep[j])*gain)
 		sd := gain * math.Hypot(s.Noise/Seconds(seabed)*float64(c.noise[0][j])/white, apparent*lightError)
 		variance += sd * sd / float64(len(out))

@@ -32,9 +32,9 @@ func TestWorkedExample(t *testing.T) {
 	frame.Counts[0] = 4095 // a hot pixel is not saturation
 	got, err := c.Reflectance(frame, device.Frame{}, View{Depth: 3, Altitude: 2, Tilt: 60})
 	// The signal is (310 − 100 − 10)/0.5, and a perfect reflector's 2000·e^(−0.1·2).
-	// The path is 2 m down and 4 m back.
+	// The path is 2 m down and 4 m back, where u = 0.0439 gives Ku = 0.1006.
 	const glow = 0.0145
-	if want := glow + (400/(2000*math.Exp(-0.2))-glow)*math.Exp(0.6); err != nil || math.Abs(float64(got[0])-want) > 1e-4 {
+	if want := glow + (400/(2000*math.Exp(-0.2))-glow)*math.Exp(0.2+4*0.1006); err != nil || math.Abs(float64(got[0])-want) > 1e-4 {
 		t.Errorf("got %v, %v; want %.4f", got, err, want)
 	}
 }

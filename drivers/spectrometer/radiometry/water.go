@@ -51,8 +51,12 @@ func attenuation(nm, at490 float64) float64 {
 	return pureAttenuation(nm) + max(at490-pureAttenuation(490), 0)*math.Exp(-0.011*(nm-490))
 }
 
-// deepWater returns the reflectance of bottomless water, 0.33·bb/(a + bb), with
-// a backscatter by particles of 0.002/m at 550 nm.
-func deepWater(nm, k float64) float64 {
-	return 0.33 * (pureBackscatter(nm) + 0.002*550/nm) * slant / k
+// wayUp returns what follows from K for light that rises from the seabed, which
+// lacks the sun's slant. With u = bb/(a + bb), its attenuation is
+// (a + bb)·1.04·√(1 + 5.4u), as in Lee et al. (1999), and bottomless water
+// reflects 0.33u. Particles are taken to backscatter 0.002/m at 550 nm.
+func wayUp(nm, k float64) (attenuation, deep float64) {
+	total := k / slant
+	u := (pureBackscatter(nm) + 0.002*550/nm) / total
+	return total * 1.04 * math.Sqrt(1+5.4*u), 0.33 * u
 }
