@@ -46,11 +46,12 @@ func calibrateCommand() *cobra.Command {
   dark     first, with the sensor capped; --device says what it is
   factory  first for a RAMSES, in place of dark: takes TriOS's files
   white    under water in daylight, just above a level, unshaded white panel
-  water    optional: the same panel a few metres deeper, to measure the water
+  water    the same panel a few metres deeper; without it the water is guessed at
 
 Without a downwelling sensor, take white again whenever the light has changed.`,
 		Example: `  reefnode calibrate dark --device sts --spectrometer serial:/dev/ttyUSB0:115200 --calibration sts.json
-  reefnode calibrate white --depth 1 --spectrometer serial:/dev/ttyUSB0:115200 --calibration sts.json`,
+  reefnode calibrate white --depth 1 --spectrometer serial:/dev/ttyUSB0:115200 --calibration sts.json
+  reefnode calibrate water --depth 5 --spectrometer serial:/dev/ttyUSB0:115200 --calibration sts.json`,
 		Args: takes(1, 1, "one of dark, factory, white or water"),
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			s.Reference = args[0]
@@ -91,8 +92,13 @@ func calibratedText(c *attach.Calibrated) string {
 	for _, note := range c.Notes {
 		text += "Note: " + note + ".\n"
 	}
-	if c.Ready {
+	if c.Water {
 		return text + "It is ready for run --calibration.\n"
+	} else if c.Recorded == spectrometer.White {
+		return text + "Next, at once and a few metres deeper: reefnode calibrate water --depth METRES\n" +
+			"Without that, run --calibration guesses at the water, which can bias the map.\n"
+	} else if c.Ready {
+		text += "It serves run --calibration, with a guess at the water. To measure that, record white and then water.\n"
 	}
 	return text + "Next, under water and over a white panel: reefnode calibrate white --depth METRES\n"
 }

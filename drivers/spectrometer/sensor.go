@@ -92,6 +92,11 @@ func fitsPorts(c *radiometry.Calibration, o Options) error {
 	return nil
 }
 
+// GuessesWater reports whether counts are corrected with the default attenuation.
+func (s *Sensor) GuessesWater() bool {
+	return s.converter != nil && s.options.Attenuation == 0 && s.calibration.Sensors[Seabed].Deep == nil
+}
+
 // Identified reports whether every device has been heard, and fails if one is
 // not the device that was calibrated.
 func (s *Sensor) Identified() (bool, error) {

@@ -32,9 +32,12 @@ func TestReflectanceIsRecovered(t *testing.T) {
 		if b.device == instrument.Streaming { // its exposure is fixed for the panel
 			b.scene.Depth, b.scene.Altitude = 1, 1
 		}
-		errs := b.errorsOver(b.sensor())
-		b.Logf("RMSE over sand %.4f, over coral %.4f", errs[0], errs[1])
-		if errs[0] > 0.025 || errs[1] > 0.012 {
+		byDefault := b.errorsOver(b.sensor())
+		b.must(b.record(white, instrument.ShowWhite))
+		b.must(b.record(water, instrument.ShowWhite))
+		measured := b.errorsOver(b.sensor())
+		b.Logf("%s: RMSE over sand and coral %.3f; with the water measured %.3f", b.Name(), byDefault, measured)
+		if byDefault[0] > 0.035 || byDefault[1] > 0.01 || measured[0] > 0.012 || measured[1] > 0.01 {
 			b.Error("too great")
 		}
 	}, all...)

@@ -22,7 +22,9 @@ func seabed(f func(nm float64) float64) (r []float32) {
 	return r
 }
 
-func bell(nm, centre, width float64) float64 { return math.Exp(-math.Pow((nm-centre)/width, 2)) }
+func bell(nm, centre, width float64) float64 {
+	return math.Exp(-(nm - centre) * (nm - centre) / width / width)
+}
 
 var (
 	sand  = seabed(func(nm float64) float64 { return 0.3 + 0.2*(nm-420)/260 - 0.05*bell(nm, 675, 15) })
@@ -128,11 +130,12 @@ func (b *bench) record(step spectrometer.Step, show string) error {
 		err = r.Receive(b.now, port, data, false)
 		return err != nil || r.Done()
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if r.Done() {
+	case r.Done():
 		return r.Save()
-	} else if r.Refused() == nil {
+	case r.Refused() == nil:
 		b.Fatalf("%s never finished: %+v", step.Reference, r.Status()[0].Problem)
 	}
 	return r.Refused()

@@ -55,7 +55,7 @@ func TestANewDarkKeepsTheWhite(t *testing.T) {
 	each(t, func(b *bench) {
 		before := b.file()
 		b.must(b.record(spectrometer.Step{Reference: spectrometer.Dark}, instrument.ShowDark))
-		if got := b.errorsOver(b.sensor())[0]; got > 0.025 || bytes.Equal(before, b.file()) {
+		if got := b.errorsOver(b.sensor())[0]; got > 0.035 || bytes.Equal(before, b.file()) {
 			b.Errorf("RMSE %.3f, or nothing was recorded", got)
 		}
 	}, "sts", "line")

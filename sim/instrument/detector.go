@@ -57,7 +57,7 @@ func newDetector(o Options, up bool) detector {
 	for j, nm := range device.Wavelengths(d.Polynomial, d.first, d.count) {
 		p := pixel{
 			nm: nm, daylight: daylight(nm), water: waterAt(nm, o.Water),
-			sensitivity: d.gain * math.Exp(-math.Pow((nm-580)/220, 2)) * (1 + 0.01*made.NormFloat64()),
+			sensitivity: d.gain * hump((nm-580)/220) * (1 + 0.01*made.NormFloat64()),
 			dark:        d.dark * (1 + 0.005*made.NormFloat64()),
 			darkRate:    d.darkRate * (1 + 0.1*made.NormFloat64()),
 		}

@@ -26,6 +26,8 @@ func daylight(nm float64) float64 {
 	return 1400 * planck(nm) / planck(520) * math.Exp(-0.1*math.Pow(nm/500, -4))
 }
 
+func hump(x float64) float64 { return math.Exp(-x * x) }
+
 // water is the optics at one wavelength.
 type water struct {
 	down, up float64 // attenuation of light on its way to the seabed, and back; 1/m
@@ -37,7 +39,7 @@ type water struct {
 func waterAt(nm, at490 float64) water {
 	const slant = 1.2
 	backscatter := func(nm float64) float64 { return 0.0014*math.Pow(500/nm, 4.3) + 0.03*at490*math.Sqrt(550/nm) }
-	matter := func(nm float64) float64 { return math.Exp(-0.014*(nm-490)) + 0.25*math.Exp(-math.Pow((nm-675)/20, 2)) }
+	matter := func(nm float64) float64 { return math.Exp(-0.014*(nm-490)) + 0.25*hump((nm-675)/20) }
 	amount := max(at490/slant-radiometry.PureAbsorption(490)-backscatter(490), 0)
 	total := radiometry.PureAbsorption(nm) + amount*matter(nm) + backscatter(nm)
 	return water{down: slant * total, up: 1.1 * total, glow: 0.3 * backscatter(nm) / total}

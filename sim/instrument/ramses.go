@@ -55,11 +55,12 @@ func (f *ramsesFirmware) receive(data []byte) {
 // obey returns the answer after its function code, or nil to refuse.
 func (f *ramsesFirmware) obey(function byte, register, value uint16) []byte {
 	if function == ramses.Write {
-		if register == ramses.RegisterSetting {
+		switch {
+		case register == ramses.RegisterSetting:
 			f.setting = value
-		} else if register == ramses.RegisterBusy && value == ramses.Measure {
+		case register == ramses.RegisterBusy && value == ramses.Measure:
 			f.measure()
-		} else {
+		default:
 			return nil
 		}
 		return big.AppendUint16(big.AppendUint16(nil, register), value)

@@ -43,11 +43,12 @@ func (f *stsFirmware) receive(data []byte) {
 func (f *stsFirmware) obey(m sts.Message) {
 	answer := func(code uint16, data ...byte) {
 		a := sts.Message{Flags: sts.Reply, Error: code, Type: m.Type, Tag: m.Tag, Data: data}
-		if code != 0 {
+		switch {
+		case code != 0:
 			a.Flags |= sts.Nack
-		} else if m.Flags&sts.WantAck != 0 {
+		case m.Flags&sts.WantAck != 0:
 			a.Flags |= sts.Ack
-		} else if data == nil {
+		case data == nil:
 			return
 		}
 		f.send(a.Bytes())

@@ -24,6 +24,7 @@ type Calibrated struct {
 	From     float64  `json:"from_nm"`
 	To       float64  `json:"to_nm"`
 	Ready    bool     `json:"ready"` // for a survey
+	Water    bool     `json:"water_measured"`
 	Notes    []string `json:"notes"`
 }
 
@@ -60,7 +61,7 @@ func Calibrate(ctx context.Context, step spectrometer.Step, log *slog.Logger) (*
 	nm := c.Sensors[0].Wavelengths
 	out := &Calibrated{
 		File: step.Calibration, Recorded: step.Reference, Device: c.Device,
-		From: nm[0], To: nm[len(nm)-1], Ready: c.Ready(), Notes: append([]string{}, r.Notes...),
+		From: nm[0], To: nm[len(nm)-1], Ready: c.Ready(), Water: c.Sensors[0].Deep != nil, Notes: append([]string{}, r.Notes...),
 	}
 	for _, s := range c.Sensors {
 		out.Serials = append(out.Serials, s.Serial)

@@ -97,5 +97,9 @@ func Probe(ctx context.Context, o spectrometer.Options, library *site.Spectral) 
 	for _, status := range s.Status() {
 		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s sends %d pixels", status.Serial, status.Pixels)))
 	}
-	return strings.Join(parts, ", and downwelling ") + ", as calibrated in " + o.Calibration, nil
+	text := strings.Join(parts, ", and downwelling ") + ", as calibrated in " + o.Calibration
+	if s.GuessesWater() {
+		text += "; the water is only guessed at: reefnode calibrate water measures it"
+	}
+	return text, nil
 }

@@ -39,6 +39,7 @@ func PureAbsorption(nm float64) float64 {
 // slant is how much longer than the vertical daylight's path is, under water.
 const slant = 1.15
 
+// pureBackscatter is Morel's power law for sea water, in 1/m.
 func pureBackscatter(nm float64) float64 { return 0.00144 * math.Pow(nm/500, -4.32) }
 
 func pureAttenuation(nm float64) float64 { return slant * (PureAbsorption(nm) + pureBackscatter(nm)) }

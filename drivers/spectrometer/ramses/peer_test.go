@@ -51,8 +51,12 @@ func TestAgainstPymodbus(t *testing.T) {
 	if err := peer.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer peer.Wait()
-	defer requests.Close()
+	defer func() {
+		requests.Close()
+		if err := peer.Wait(); err != nil {
+			t.Error(err)
+		}
+	}()
 
 	d := New(9600)
 	var got []device.Frame
