@@ -92,12 +92,13 @@ func calibratedText(c *attach.Calibrated) string {
 	for _, note := range c.Notes {
 		text += "Note: " + note + ".\n"
 	}
-	if c.Water {
+	switch {
+	case c.Water:
 		return text + "It is ready for run --calibration.\n"
-	} else if c.Recorded == spectrometer.White {
+	case c.Recorded == spectrometer.White:
 		return text + "Next, at once and a few metres deeper: reefnode calibrate water --depth METRES\n" +
 			"Without that, run --calibration guesses at the water, which can bias the map.\n"
-	} else if c.Ready {
+	case c.Ready:
 		text += "It serves run --calibration, with a guess at the water. To measure that, record white and then water.\n"
 	}
 	return text + "Next, under water and over a white panel: reefnode calibrate white --depth METRES\n"
