@@ -45,6 +45,16 @@ func (m *Map) Refit() Tuning {
 	return t
 }
 
+// Tuning returns the fits in force. A [Map.Fresh] map that merges the summaries
+// and adopts it is a copy of this one.
+func (m *Map) Tuning() Tuning {
+	t := Tuning{m.tunedAt, map[string]Fit{}}
+	for _, c := range m.channels() {
+		t.Channels[c.name] = c.fit
+	}
+	return t
+}
+
 // RefitDue reports whether half as many cells again have spectra as at the
 // last refit. Refits so spaced cost a bounded amount per sample.
 func (m *Map) RefitDue() bool {

@@ -30,9 +30,7 @@ func (st *stage) flyOne(ctx context.Context, s Setting, start int) (*Run, error)
 	model, worker, marks := st.models[s.Model], st.worker(s, start), st.marks(s)
 	scorer := st.curveScorer(model, start)
 	run := &Run{Curve: []Scores{score(scorer, model.blank.Fresh())}}
-	twin := shadow{blank: model.blank, clock: model.blank.Fresh()}
 	t, err := st.world.Traverse(ctx, worker, st.Starts[start], func(t *sim.Traverse) {
-		twin.follow(worker.Map.Summaries())
 		at := float64(t.Samples)
 		if st.Continuous() {
 			at = t.Spent.Metres
@@ -41,7 +39,7 @@ func (st *stage) flyOne(ctx context.Context, s Setting, start int) (*Run, error)
 		if !due() {
 			return
 		}
-		for now := score(scorer, twin.of(worker.Map.Summaries())); due(); {
+		for now := score(scorer, copyOf(worker.Map)); due(); {
 			run.Curve = append(run.Curve, now)
 		}
 	})
@@ -58,6 +56,18 @@ func (st *stage) flyOne(ctx context.Context, s Setting, start int) (*Run, error)
 		run.Track, run.Stations = t.Track, t.Stations
 	}
 	return run, nil
+}
+
+// copyOf is what is scored during a run. Reading the map itself would bring its
+// posterior up to date, which changes how later samples are rounded, and so
+// perhaps a plan.
+func copyOf(m *estimator.Map) *estimator.Map {
+	twin := m.Fresh()
+	if err := twin.Merge(m.Summaries()); err != nil {
+		panic(err) // only another site or model fails
+	}
+	twin.Adopt(m.Tuning())
+	return twin
 }
 
 // bound gives a model the true mean spectrum of every cell.
