@@ -14,13 +14,13 @@ func (p *Planner) admit() (start int, err error) {
 	if current := math.Hypot(o.Vehicle.Current.X, o.Vehicle.Current.Y); !(current < o.Vehicle.Speed) {
 		return 0, fmt.Errorf("at %g m/s the vehicle cannot make way against a current of %.2f m/s", o.Vehicle.Speed, current)
 	}
-	if err := chart.Require("start", o.Start); err != nil {
-		return 0, err
+	if err := chart.Check(o.Start); err != nil {
+		return 0, p.misplaced("start", o.Start, err, p.nearest(o.Start, "", p.router.open))
 	}
 	start, ok := p.router.entry(o.Start)
 	if !ok {
-		return 0, fmt.Errorf("the start %v is in water too narrow for a clearance of %g m%s",
-			chart.Grid.Unproject(o.Start), p.router.margin, p.nearest(o.Start, "wide enough", p.router.open))
+		return 0, fmt.Errorf("the start %v is in water too narrow for a clearance of %.3g m%s",
+			chart.Grid.Unproject(o.Start), p.router.margin, p.nearest(o.Start, " that is wide enough", p.router.open))
 	}
 	if o.Recovery == nil {
 		return start, nil
@@ -28,12 +28,9 @@ func (p *Planner) admit() (start int, err error) {
 	if err := chart.Check(*o.Recovery); err != nil || math.IsInf(p.home.to(start), 0) {
 		p.around.start(start, 0)
 		p.around.grow(everywhere)
-		hint := p.nearest(*o.Recovery, "that the start is joined to", func(cell int) bool { return p.around.distance[cell] < unreached })
-		switch {
-		case err != nil && hint == "":
-			return 0, chart.Require("recovery point", *o.Recovery)
-		case err != nil:
-			return 0, fmt.Errorf("the recovery point %v is %w%s", chart.Grid.Unproject(*o.Recovery), err, hint)
+		hint := p.nearest(*o.Recovery, " that the start is joined to", func(cell int) bool { return p.around.distance[cell] < unreached })
+		if err != nil {
+			return 0, p.misplaced("recovery point", *o.Recovery, err, hint)
 		}
 		return 0, fmt.Errorf("no navigable route joins the start to the recovery point%s", hint)
 	}
@@ -45,6 +42,15 @@ func (p *Planner) admit() (start int, err error) {
 		return 0, fmt.Errorf("the recovery point is %.0f s away at %g m/s, with a reserve, beyond the budget of %.0f s", seconds, o.Vehicle.Speed, o.Budget.Seconds)
 	}
 	return start, nil
+}
+
+// misplaced words a position that is not navigable. The chart knows best what to
+// say of one with no water near it.
+func (p *Planner) misplaced(name string, at geo.XY, what error, hint string) error {
+	if hint == "" {
+		return p.site.Chart.Require(name, at)
+	}
+	return fmt.Errorf("the %s %v is %w%s", name, p.site.Grid.Unproject(at), what, hint)
 }
 
 // nearest words the closest chart cell that will do, if one is in the region.
@@ -59,5 +65,5 @@ func (p *Planner) nearest(to geo.XY, kind string, suits func(cell int) bool) str
 	if best < 0 {
 		return ""
 	}
-	return fmt.Sprintf("; the nearest navigable water %s is at %v", kind, g.Unproject(g.Centre(best)))
+	return fmt.Sprintf("; the nearest navigable water%s is at %v", kind, g.Unproject(g.Centre(best)))
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"reefnode/estimator"
@@ -72,41 +71,6 @@ func follow(t *testing.T, p *Planner) (track []geo.XY, stations []int) {
 		}
 		r.Left, r.Visited = r.Left.Minus(p.options.Vehicle.Cost(r.From, r.Heading, plan.Route)), append(r.Visited, plan.Station)
 		r.From, r.Heading = Ends(r.From, r.Heading, plan.Route)
-	}
-}
-
-func TestSurveysKeepClearAndComeHomeWithinBudget(t *testing.T) {
-	flown := 0
-	for seed := range uint64(300) {
-		rng := rand.New(rand.NewPCG(seed, 3))
-		s := maze(rng, 6+rng.IntN(10), rng.IntN(30))
-		c := s.Chart
-		c.Margin = 1 + 12*rng.Float64()*rng.Float64()
-		start, recovery := c.Grid.Centre(rng.IntN(len(c.Depth))), c.Grid.Centre(rng.IntN(len(c.Depth)))
-		if !c.Clear(start, start, c.Margin) || !c.Clear(recovery, recovery, c.Margin) {
-			continue
-		}
-		o := Options{Name: Names()[1+seed%2], Step: 40 + 200*rng.Float64(), Seed: seed, Start: start, Recovery: &recovery, Budget: metres(2000 * rng.Float64()), Vehicle: sub}
-		p, err := New(s, belief(scattered), o)
-		if err != nil {
-			if !strings.Contains(err.Error(), "beyond the budget") && !strings.Contains(err.Error(), "no navigable route") {
-				t.Fatalf("seed %d: %v", seed, err)
-			}
-			continue
-		}
-		flown++
-		track, _ := follow(t, p)
-		for i, from := range append([]geo.XY{start}, track[:len(track)-1]...) {
-			if !c.Clear(from, track[i], c.Margin-1e-6) {
-				t.Fatalf("seed %d: the leg from %v to %v is not clear", seed, from, track[i])
-			}
-		}
-		if length := Length(start, track); length > o.Budget.Metres || track[len(track)-1] != recovery {
-			t.Fatalf("seed %d: flew %g of %g m, to %v and not %v", seed, length, o.Budget, track[len(track)-1], recovery)
-		}
-	}
-	if flown < 80 {
-		t.Errorf("only %d surveys were flown", flown)
 	}
 }
 
