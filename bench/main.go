@@ -16,6 +16,7 @@ var (
 	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn, threadpoolctl, pandas and rasterio")
 	binary    = flag.String("reefnode", "../bin/reefnode", "the binary to time")
 	draws     = flag.Int("draws", 40, "random draws to average; half as many surveys")
+	starts    = flag.Int("starts", 49, "starts of each study")
 	firstSeed = flag.Uint64("seed", 101, "first of the three generated scenes")
 
 	scratch string
@@ -38,6 +39,9 @@ var measurements = []struct {
 	{"scaling", scaling},
 	{"restart", restart},
 	{"memory", memory},
+	{"halving", halving},
+	{"reach", reach},
+	{"replan", replan},
 }
 
 func main() {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"syscall"
 	"time"
 
 	"reefnode/estimator"
@@ -85,6 +86,12 @@ func (w *watched) Joint(candidates, targets []int) []estimator.Joint {
 	return w.Map.Joint(candidates, targets)
 }
 
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // replan times the default planner through a round trip of 4 km, on one reef
 // in cells of two sizes.
 func replan() {
@@ -97,13 +104,13 @@ func replan() {
 		mission.Distance = 4000
 		o := planner.Options{Name: "default", Step: mission.Step, Start: site.Grid.Project(s.Start), Budget: loop.Budget(mission), Vehicle: loop.VehicleOf(site, mission)}
 		o.Recovery = &o.Start
-		began := time.Now()
+		began := processorTime()
 		p := must(planner.New(site, m, o))
 		var times []time.Duration
-		for r := (planner.Request{From: o.Start, Left: o.Budget}); ; began, m.read = time.Now(), false {
+		for r := (planner.Request{From: o.Start, Left: o.Budget}); ; began, m.read = processorTime(), false {
 			plan := must(p.Next(r))
 			if m.read {
-				times = append(times, time.Since(began))
+				times = append(times, processorTime()-began)
 			}
 			if plan.Over {
 				break

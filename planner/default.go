@@ -14,7 +14,7 @@ const (
 	// firstTries is how many tours are grown from nothing when there is none.
 	firstTries = 4
 	// Each tour is improved for this many rounds over blocks, then over cells.
-	blockRounds, cellRounds = 40, 60
+	blockRounds, cellRounds = 50, 60
 	// reviewAfter is the cells' widths flown before the tour is searched again.
 	reviewAfter = 16.0
 )
@@ -119,9 +119,11 @@ func (w *wholeRoute) review(s *search) {
 	}
 }
 
-// explore returns the best of the old tour, improved, and of some new ones.
+// explore improves the old tour, or without one returns the best of several.
+// New tours are not tried later on: the best of many is mostly the one that the
+// blocks flatter most, and the vehicle would dither between them.
 func (t *touring) explore(old tour) tour {
-	tries := 1
+	tries := 0
 	if len(old) == 0 {
 		t.price, tries = 1e-9, firstTries
 		old, _ = t.improve(nil, blockRounds/2, firmest)
@@ -133,6 +135,5 @@ func (t *touring) explore(old tour) tour {
 			best, most = fresh, merit
 		}
 	}
-	best, _ = t.improve(best, blockRounds/2, 1.5*firmest)
 	return best
 }

@@ -19,9 +19,9 @@ const (
 	hemmedIn = 1.5
 	// offCentre times its squared offset from the middle, in cells, adds to the
 	// noise of a pass.
-	offCentre = 20.0
+	offCentre = 25.0
 	// targetLimit is how many cells stand for the whole map.
-	targetLimit = 300
+	targetLimit = 400
 )
 
 // forecast says what readings at a view's nodes would do for the map.

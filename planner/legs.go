@@ -154,7 +154,11 @@ func (g *legs) homeFrom(node int32) Cost {
 		if node != here {
 			berth = g.view.stops[node].berth
 		}
-		cost = g.options.Vehicle.Cost(at, geo.XY{}, g.wayHome(at, geo.XY{}, berth))
+		way := []geo.XY{*g.options.Recovery}
+		if !g.roadmap.router.clear(at, way[0]) {
+			way = g.wayHome(at, geo.XY{}, berth)
+		}
+		cost = g.options.Vehicle.Cost(at, geo.XY{}, way)
 		cost.Seconds *= homeAllowance
 		g.homes[node] = cost
 	}

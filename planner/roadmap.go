@@ -21,9 +21,9 @@ type roadmap struct {
 	nodes  []stop
 	spots  []geo.XY // of the nodes
 
-	// It has covered the chart cells within radius of centre, by water.
+	// It has covered the chart cells that a route from centre could reach.
 	centre  geo.XY
-	radius  float64
+	reach   float64
 	covered []bool
 	whole   bool // no others can be reached
 
@@ -40,8 +40,14 @@ type link struct {
 
 // newRoadmap covers the water that the budget left could reach.
 func newRoadmap(s *search) *roadmap {
-	r := &roadmap{router: s.router, centre: s.From, radius: s.reach(s.Left)}
-	r.whole = !s.around.grow(func(d float32) bool { return float64(d) <= r.radius })
+	r := &roadmap{router: s.router, centre: s.From, reach: s.reach(s.Left)}
+	radius := r.reach
+	if s.home != nil {
+		radius = (radius + s.home.to(s.entry)) / 2 // it must come back
+	}
+	// The flood overstates straight legs.
+	radius *= gridExcess
+	r.whole = !s.around.grow(func(d float32) bool { return float64(d) <= radius })
 	r.covered = make([]bool, len(s.around.distance))
 	for _, berth := range s.around.settled {
 		r.covered[berth] = true
@@ -70,7 +76,7 @@ func (r *roadmap) serves(s *search) bool {
 		return false
 	}
 	reach := s.reach(s.Left)
-	return (r.whole || r.centre.Distance(s.From)+reach/2 <= r.radius) && (r.side == 1 || reach >= min(r.radius/3, 8*r.grid.Cell))
+	return (r.whole || r.centre.Distance(s.From)+reach/2 <= r.reach) && (r.side == 1 || reach >= min(r.reach/3, 8*r.grid.Cell))
 }
 
 // nearest returns the node nearest the vehicle by water, or −1, and the way to it.

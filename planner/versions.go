@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"reefnode/estimator/gp"
 	"reefnode/site/geo"
 )
 
@@ -75,6 +76,9 @@ func (t *touring) mutate(stretch tour, line []geo.XY) tour {
 
 // near draws a node about a place, at any scale from the nodes' to the tour's.
 func (t *touring) near(p geo.XY) int32 {
+	if t.ofCell == nil && t.rng.IntN(8) == 0 {
+		return t.promising()
+	}
 	widest := max(2, min(t.horizon/3, t.span()/2)/t.pitch)
 	if t.ofCell != nil {
 		widest = closeWidth
@@ -88,6 +92,19 @@ func (t *touring) near(p geo.XY) int32 {
 		}
 	}
 	return int32(t.rng.IntN(len(t.places)))
+}
+
+// promising returns the best of a few nodes from anywhere, so that a small patch
+// that has much to tell is not overlooked.
+func (t *touring) promising() (best int32) {
+	most := float32(-1)
+	for range 32 {
+		node := t.rng.Int32N(int32(len(t.places)))
+		if gain := t.designs[0].Alone(gp.Reading{Candidate: node, Precision: t.worth[node]}); gain > most {
+			best, most = node, gain
+		}
+	}
+	return best
 }
 
 // squareUp bends the legs to some of a tour's nodes into a part along the grid

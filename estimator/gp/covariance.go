@@ -1,5 +1,7 @@
 package gp
 
+import "slices"
+
 // Joint is the posterior covariance between two lists of points.
 type Joint struct {
 	Covariance []float32 // a row for each point of the first list
@@ -21,27 +23,36 @@ type described struct {
 // their residuals keep the prior correlation, scaled to the deviations left.
 func (p *Process) Joint(a, b []int) Joint {
 	p.weights.solve()
-	da, db := p.describe(a), p.describe(b)
+	da := p.describe(a)
+	db := da
+	if !slices.Equal(a, b) {
+		db = p.describe(b)
+	}
 	l := p.local(0)
-	var out, explained matrix
-	l.pairs.cross(&out, p.kernel, a, b)
-	l.t.transposed(&da.phi, -1)
-	out.add(&l.t, &db.phi)
-	l.t.transposed(&da.v, 1)
-	explained.product(&l.t, &db.v)
-	for i := range a {
-		row, less := out.row(i), explained.row(i)
-		for j := range b {
-			if da.leaf[i] == db.leaf[j] {
-				row[j] -= less[j]
-			} else {
-				row[j] *= da.kept[i] * db.kept[j]
+	all := make([]float32, len(a)*len(b))
+	// A strip of rows at a time stays in the cache, and needs little scratch space.
+	for top := 0; top < len(a); top += stripWidth {
+		rows := min(stripWidth, len(a)-top)
+		out := matrix{data: all[top*len(b):][:rows*len(b)]}
+		l.pairs.cross(&out, p.kernel, a[top:top+rows], b)
+		l.t.transposedColumns(&da.phi, top, rows, -1)
+		out.add(&l.t, &db.phi)
+		l.t.transposedColumns(&da.v, top, rows, 1)
+		l.k.product(&l.t, &db.v)
+		for i := range rows {
+			row, less, leaf, kept := out.row(i), l.k.row(i), da.leaf[top+i], da.kept[top+i]
+			for j := range b {
+				if leaf == db.leaf[j] {
+					row[j] -= less[j]
+				} else {
+					row[j] *= kept * db.kept[j]
+				}
 			}
 		}
+		l.t.transposedColumns(&da.global, top, rows, 1)
+		out.add(&l.t, &db.global)
 	}
-	l.t.transposed(&da.global, 1)
-	out.add(&l.t, &db.global)
-	return Joint{out.data, da.variance, db.variance}
+	return Joint{all, da.variance, db.variance}
 }
 
 func (p *Process) describe(points []int) *described {

@@ -94,6 +94,11 @@ func (d *Design) gain(k, m *matrix, candidates []int32) float64 {
 	return float64(vec.Dot(d.a.data, d.white.data))
 }
 
+// Alone returns the gain of one reading, given no others.
+func (d *Design) Alone(r Reading) float32 {
+	return d.m.row(int(r.Candidate))[r.Candidate] / (d.k.row(int(r.Candidate))[r.Candidate] + 1/r.Precision)
+}
+
 // Fix returns the gain of some readings, and takes them as given from here on,
 // in place of any fixed before.
 func (d *Design) Fix(readings []Reading) float64 {

@@ -46,6 +46,9 @@ func TestADesignMatchesConditioningOnEachReading(t *testing.T) {
 
 	var d Design
 	d.Reset(among, across, candidates)
+	if one := (Reading{7, 2}); math.Abs(float64(d.Alone(one))-slowGain([]Reading{one})) > 1e-3 {
+		t.Errorf("one reading gains %g, want %g", d.Alone(one), slowGain([]Reading{one}))
+	}
 	for range 8 {
 		fixed, sets := some(40), [][]Reading{nil, some(5), some(30), some(30)}
 		gains := slices.Repeat([]float64{d.Fix(fixed)}, len(sets))

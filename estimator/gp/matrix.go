@@ -33,10 +33,13 @@ func (m *matrix) scaled(a *matrix, factor float32) {
 }
 
 // transposed sets m = factor·aᵀ.
-func (m *matrix) transposed(a *matrix, factor float32) {
-	m.shape(a.cols, a.rows)
+func (m *matrix) transposed(a *matrix, factor float32) { m.transposedColumns(a, 0, a.cols, factor) }
+
+// transposedColumns is transposed, of count columns from first on.
+func (m *matrix) transposedColumns(a *matrix, first, count int, factor float32) {
+	m.shape(count, a.rows)
 	for i := range a.rows {
-		for j, v := range a.row(i) {
+		for j, v := range a.row(i)[first : first+count] {
 			m.data[j*a.rows+i] = factor * v
 		}
 	}
