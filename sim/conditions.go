@@ -46,6 +46,11 @@ func (c Conditions) validate() error {
 	case c.Endurance < 0:
 		return errors.New("--endurance must be positive")
 	}
+	for _, f := range c.Faults {
+		if failure, _ := f.failure(); c.Vehicle == ardusub.Boat && (failure == ardusub.Leak || failure == ardusub.Sink) {
+			return errors.New("--fail leak and --fail sink need a sub")
+		}
+	}
 	for name := range c.Params {
 		if err := c.Vehicle.CheckParam(name); err != nil {
 			return err

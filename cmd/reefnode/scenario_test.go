@@ -3,11 +3,6 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
-	"io/fs"
-	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,8 +11,8 @@ import (
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
 
 	"reefnode/drivers/autopilot"
-	"reefnode/node/check"
 	"reefnode/report/inspect"
+	"reefnode/sim/ardusub"
 )
 
 // TestScenarios flies the real program. With -v it prints the figures in the docs.
@@ -25,11 +20,15 @@ func TestScenarios(t *testing.T) {
 	t.Parallel()
 	site := deepSite(t)
 	for name, scenario := range map[string]func(*station){
-		"survey": wholeSurvey, "takeover": takeover, "position": positionCut, "battery": lowBattery,
+		"survey": wholeSurvey, "takeover": takeover, "position": positionCut, "drain": smallBattery, "battery": lowBattery,
 		"killed": killedAndResumed, "dead": staysDead, "check": checked,
 	} {
-		t.Run(name, func(t *testing.T) { t.Parallel(); onEach(t, site, scenario) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			onEach(t, site, ardusub.GPSSub, func(s *station) { s.arm(); scenario(s) })
+		})
 	}
+	t.Run("dvl", func(t *testing.T) { t.Parallel(); onEach(t, site, ardusub.DVLSub, originThenDVLCut) })
 }
 
 // wholeSurvey flies the survey's legs again afterwards, sending each target once.
@@ -100,10 +99,20 @@ func takeover(s *station) {
 
 func positionCut(s *station) {
 	s.start("run", "--distance", "1000", "--auto-start")
+	cutPosition(s, "SIM_GPS_DISABLE")
+}
+
+func originThenDVLCut(s *station) {
+	s.start("run", "--distance", "1000", "--origin", home.String(), "--auto-start")
+	s.arm()
+	cutPosition(s, "SIM_VICON_FAIL")
+}
+
+func cutPosition(s *station, param string) {
 	s.midLeg()
-	s.set("SIM_GPS_DISABLE", 1)
+	s.set(param, 1)
 	at, cut, depth := s.truth, s.now(), s.position.Depth
-	s.until("out of GUIDED", 8, func() bool { return s.heartbeat.Mode != autopilot.Guided })
+	s.until("out of GUIDED", 7, func() bool { return s.heartbeat.Mode != autopilot.Guided })
 	left := s.now() - cut
 	s.until("afloat", 120, func() bool { return s.position.Depth < 0.5 })
 	up := s.now() - cut
@@ -115,7 +124,20 @@ func positionCut(s *station) {
 	}
 }
 
+// lowBattery puts the autopilot's limit above any charge. Its own action is off.
 func lowBattery(s *station) {
+	s.start("run", "--distance", "5000", "--auto-start")
+	s.midLeg()
+	s.set("BATT_LOW_VOLT", 20)
+	out := metres(s.truth, home)
+	end := s.finish()
+	s.Logf("low %.0f m out; %q, %.1f m from home", out, end.EndReason, metres(s.truth, home))
+	if !strings.Contains(end.EndReason, "battery") || metres(s.truth, home) > 5 || end.Distance > 1000 {
+		s.Errorf("%+v", end)
+	}
+}
+
+func smallBattery(s *station) {
 	s.set("BATT_CAPACITY", 1500) // mAh: about nine minutes
 	s.start("run", "--distance", "5000", "--auto-start")
 	end := s.finish()
@@ -159,43 +181,4 @@ func staysDead(s *station) {
 	at, killed, depth := s.truth, s.now(), s.position.Depth
 	s.until("afloat", 60, func() bool { return s.position.Depth < 0.5 && s.heartbeat.Mode == autopilot.AltHold })
 	s.Logf("up from %.0f m in %v, %.1f m from where the node died", depth, s.now()-killed, metres(s.truth, at))
-}
-
-// checked follows the remedies that check gives for the firmware's defaults.
-func checked(s *station) {
-	s.command(1, common.MAV_CMD_COMPONENT_ARM_DISARM, 0, 0)
-	failures := func() map[string]string {
-		s.fromNode = nil
-		s.start("check", "--distance", "1000")
-		s.until("checked", math.Inf(1), s.node.ended)
-		var report check.Report
-		must(0, json.Unmarshal(s.node.stdout.Bytes(), &report))
-		failed := map[string]string{}
-		for _, item := range report.Items {
-			// How fast this computer is, is not under test.
-			if !item.Pass && item.Name != "computer" {
-				failed[item.Name] = item.Detail
-			}
-		}
-		asks := len(sent[*common.MessageParamRequestRead](s)) + len(sent[*common.MessageCommandLong](s))
-		if _, err := os.Stat(s.survey); s.steering() > 0 || asks != len(s.fromNode) || !errors.Is(err, fs.ErrNotExist) {
-			s.Errorf("it did more than ask: %v", s.fromNode)
-		}
-		if s.node.ProcessState.Success() != report.Pass {
-			s.Errorf("%v after %+v", s.node.ProcessState, report)
-		}
-		return failed
-	}
-	s.set("FS_GCS_ENABLE", 2)
-	s.set("FS_PILOT_INPUT", 2)
-	failed := failures()
-	if len(failed) != 2 || !strings.Contains(failed["failsafes"], "set FS_PILOT_INPUT=0") || !strings.Contains(failed["dead node"], "set SYSID_MYGCS=1 and FS_GCS_ENABLE=4") {
-		s.Errorf("%q", failed)
-	}
-	s.set("FS_PILOT_INPUT", 0)
-	s.set("SYSID_MYGCS", 1)
-	s.set("FS_GCS_ENABLE", 4)
-	if failed := failures(); len(failed) > 0 {
-		s.Errorf("%q", failed)
-	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"reefnode/internal/sitl"
 	"reefnode/prepare"
+	"reefnode/sim/ardusub"
 	"reefnode/sim/reef"
 	"reefnode/site/geo"
 )
@@ -47,7 +48,7 @@ func deepSite(t *testing.T) string {
 
 // onEach runs a scenario against hil's simulated autopilot, and against the real
 // firmware with hil attached as its spectrometer.
-func onEach(t *testing.T, siteDir string, scenario func(*station)) {
+func onEach(t *testing.T, siteDir string, model ardusub.Model, scenario func(*station)) {
 	begin := func(t *testing.T, autopilot string, hilFlags ...string) {
 		dir, site := t.TempDir(), filepath.Join(siteDir, "deep.site")
 		tty := filepath.Join(dir, "tty")
@@ -57,16 +58,16 @@ func onEach(t *testing.T, siteDir string, scenario func(*station)) {
 			"--clock", "autopilot", "--depth-limit", "8", "--json"}
 		spawn(t, append([]string{"hil", site, "--truth-cover", filepath.Join(siteDir, reef.CoverFile), "--spectrometer", "pty:" + tty}, hilFlags...)...)
 		s.until("given a spectrometer", math.Inf(1), func() bool { _, err := os.Stat(tty); return err == nil })
-		s.arm()
 		scenario(s)
 	}
 	t.Run("hil", func(t *testing.T) {
 		t.Parallel()
 		address := freeAddress()
-		begin(t, "udp:"+address, "--start", home.String(), "--autopilot", "udp-listen:"+address, "--speedup", "300", "--lockstep")
+		begin(t, "udp:"+address, "--start", home.String(), "--autopilot", "udp-listen:"+address, "--speedup", "300", "--lockstep",
+			"--vehicle", string(model), fmt.Sprint("--no-origin=", model == ardusub.DVLSub))
 	})
 	t.Run("SITL", func(t *testing.T) {
-		sitl.Run(t, sitl.Options{Speedup: 20}, func(t *testing.T) {
+		sitl.Run(t, sitl.Options{Speedup: 20, DVL: model == ardusub.DVLSub}, func(t *testing.T) {
 			begin(t, "tcp:"+sitl.Address, "--attach", "--autopilot", "tcp:"+sitl.SecondAddress)
 		})
 	})

@@ -70,7 +70,7 @@ func (d *dive) rehearse(ctx context.Context, t *timing) error {
 			// Only the time matters, and a refusal takes no longer.
 			_ = m.AddSpectrum(p, 0, blend(library.Endmembers, 0.5+0.5*math.Sin(p.X/70)*math.Sin(p.Y/90)))
 		}
-		t.sample = time.Since(began) / time.Duration(t.cells)
+		t.sample, t.cells = time.Since(began)/time.Duration(t.cells), len(m.Summaries().Cells)
 	}
 	began := time.Now()
 	m.Refit()
