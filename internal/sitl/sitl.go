@@ -20,8 +20,9 @@ const (
 
 // Where it starts, over a flat seabed.
 const (
-	Lat, Lon = 21.43, -157.79
-	Seabed   = 50.0 // m
+	Lat    = 21.43
+	Lon    = -157.79
+	Seabed = 50.0 // m
 )
 
 const insideVariable = "REEFNODE_SITL_INSIDE"

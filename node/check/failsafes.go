@@ -78,7 +78,7 @@ func (d *dive) failsafes() (string, error) {
 			fault(onGCSLoss, "ends the dive when the ground station is lost", fmt.Sprintf("%s=%d and %s=%d", myGCS, own, onGCSLoss, gcsSurface))
 		}
 		for _, h := range hazards {
-			if p[h.param] == h.value && !(h.onlyUnmanned && d.Tethered) {
+			if p[h.param] == h.value && (!h.onlyUnmanned || !d.Tethered) {
 				fault(h.param, h.effect, fmt.Sprintf("%s=%g", h.param, h.use))
 			}
 		}

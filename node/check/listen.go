@@ -40,7 +40,7 @@ func listen(ctx context.Context, url string, ids autopilot.Options) (*heard, err
 	ticker := time.NewTicker(250 * time.Millisecond)
 	defer ticker.Stop()
 	began, first := time.Now(), time.Time{}
-	for time.Since(began) < listenAtMost && !(h.complete() && time.Since(first) > listenAtLeast) {
+	for time.Since(began) < listenAtMost && (!h.complete() || time.Since(first) < listenAtLeast) {
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
