@@ -1,13 +1,7 @@
 package card
 
 import (
-	"errors"
 	"maps"
-	"os"
-	"slices"
-	"strings"
-
-	"google.golang.org/protobuf/encoding/protowire"
 
 	"reefnode/internal/whole"
 	"reefnode/models/onnx"
@@ -25,13 +19,13 @@ func Load(file []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{network, of(network.Describe().Metadata)}
+	m := &Model{network, of(network.Metadata())}
 	return m, m.check()
 }
 
 // Import reads a user's model, and returns it with the file to keep: see [Seal].
 func Import(path string, stated Card) (*Model, []byte, error) {
-	file, err := os.ReadFile(path)
+	file, err := onnx.ReadFile(path)
 	if err != nil {
 		return nil, nil, whole.Blame(path, err)
 	}
@@ -65,50 +59,9 @@ func Seal(file []byte, stated Card) (*Model, []byte, error) {
 	return m, file, err
 }
 
-// Fields of ONNX's ModelProto and StringStringEntryProto.
-const metadataField, keyField, valueField = 14, 1, 2
-
-// Stamp returns a model's file with c in place of its card.
+// Stamp returns a model's file with c's values, but for empty ones, on its card.
 func Stamp(file []byte, c Card) ([]byte, error) {
-	var out []byte
-	for _, key := range slices.Sorted(maps.Keys(c)) {
-		if c[key] != "" {
-			out = appendField(out, metadataField, appendField(appendField(nil, keyField, []byte(key)), valueField, []byte(c[key])))
-		}
-	}
-	out = slices.Grow(out, len(file))
-	for len(file) > 0 {
-		number, _, size := protowire.ConsumeField(file)
-		if size < 0 {
-			return nil, errors.New("it is not an ONNX file")
-		}
-		if number != metadataField || !strings.HasPrefix(keyOf(file[:size]), prefix) {
-			out = append(out, file[:size]...)
-		}
-		file = file[size:]
-	}
-	return out, nil
-}
-
-func appendField(dst []byte, number protowire.Number, value []byte) []byte {
-	return protowire.AppendBytes(protowire.AppendTag(dst, number, protowire.BytesType), value)
-}
-
-// keyOf takes a whole field that holds an entry.
-func keyOf(field []byte) string {
-	content := func(field []byte) []byte {
-		_, _, tag := protowire.ConsumeTag(field)
-		value, _ := protowire.ConsumeBytes(field[tag:])
-		return value
-	}
-	for entry := content(field); ; {
-		number, _, size := protowire.ConsumeField(entry)
-		if size < 0 {
-			return ""
-		}
-		if number == keyField {
-			return string(content(entry))
-		}
-		entry = entry[size:]
-	}
+	pairs := maps.Clone(c)
+	maps.DeleteFunc(pairs, func(_, value string) bool { return value == "" })
+	return onnx.WithMetadata(file, pairs)
 }

@@ -19,7 +19,7 @@ const (
 	trainingMixtures, heldOutMixtures = 4000, 1000
 )
 
-// example is a library row as the unmixer sees it.
+// example is a library row as a network sees it: a spectrum, or its features.
 type example struct{ features, cover []float32 }
 
 // split holds out a like share of the rows that each class leads. Mixtures are
@@ -27,14 +27,9 @@ type example struct{ features, cover []float32 }
 func split(all []example, rng *rand.Rand) (training, heldOut []example) {
 	shuffle(all, rng)
 	led := make([][]example, len(all[0].cover))
-	mixed := 0
 	for _, e := range all {
-		share := slices.Max(e.cover)
-		class := slices.Index(e.cover, share)
+		class := slices.Index(e.cover, slices.Max(e.cover))
 		led[class] = append(led[class], e)
-		if share < pureShare {
-			mixed++
-		}
 	}
 	var trainingSources, heldOutSources [][]example
 	for _, rows := range led {
@@ -48,7 +43,7 @@ func split(all []example, rng *rand.Rand) (training, heldOut []example) {
 			heldOutSources = append(heldOutSources, rows)
 		}
 	}
-	if mixed < enoughMixed || len(heldOut) == 0 {
+	if fewMixed(all) || len(heldOut) == 0 {
 		training = append(training, mixtures(trainingSources, trainingMixtures, rng)...)
 		heldOut = append(heldOut, mixtures(heldOutSources, heldOutMixtures, rng)...)
 	}
@@ -56,13 +51,23 @@ func split(all []example, rng *rand.Rand) (training, heldOut []example) {
 	return training, heldOut[:min(len(heldOut), maxHeldOut)]
 }
 
+// fewMixed reports whether a library is filled out with mixtures of its rows.
+func fewMixed(all []example) bool {
+	mixed := 0
+	for _, e := range all {
+		if slices.Max(e.cover) < pureShare {
+			mixed++
+		}
+	}
+	return mixed < enoughMixed
+}
+
 func shuffle(rows []example, rng *rand.Rand) {
 	rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 }
 
 // mixtures blends rows from groups chosen alike, whatever their size, with
-// weights uniform on the simplex. The encoder is affine, so to blend features
-// is to blend spectra.
+// weights uniform on the simplex.
 func mixtures(groups [][]example, count int, rng *rand.Rand) []example {
 	first := groups[0][0]
 	blends := make([]example, count)
@@ -81,6 +86,24 @@ func mixtures(groups [][]example, count int, rng *rand.Rand) []example {
 		blends[i] = b
 	}
 	return blends
+}
+
+// stage turns rows, laid end to end, into others that are valid until its next call.
+type stage func(rows []float32) []float32
+
+// through returns new examples, whose features have passed through a stage.
+func through(s stage, examples []example) []example {
+	out := make([]example, 0, len(examples))
+	var b batch
+	for block := range slices.Chunk(examples, 240) {
+		b.fill(block)
+		values := slices.Clone(s(b.features))
+		width := len(values) / len(block)
+		for i, e := range block {
+			out = append(out, example{values[i*width:][:width], e.cover})
+		}
+	}
+	return out
 }
 
 // batch is a run of examples laid out as two matrices.

@@ -8,9 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"reefnode/models/internal/layer"
-	"reefnode/models/onnx"
 )
 
 // coverSlack allows for fractions that were rounded to whole percents.
@@ -91,14 +88,21 @@ func (l *library) blocks() iter.Seq2[int, int] {
 	}
 }
 
-// encode gives the unmixer the very features that the executor will.
-func (l *library) encode(encoder onnx.Layer) []example {
+func (l *library) examples() []example {
 	examples := make([]example, len(l.spectra))
 	for i, spectrum := range l.spectra {
-		examples[i] = example{make([]float32, encoder.Out), l.cover[i]}
-		layer.Dense(examples[i].features, spectrum, encoder.Weights, encoder.Bias)
+		examples[i] = example{spectrum, l.cover[i]}
 	}
 	return examples
+}
+
+// libraryOf takes examples whose features are spectra.
+func libraryOf(examples []example) (*library, error) {
+	spectra, cover := make([][]float32, len(examples)), make([][]float32, len(examples))
+	for i, e := range examples {
+		spectra[i], cover[i] = e.features, e.cover
+	}
+	return newLibrary(spectra, cover)
 }
 
 func matrix(rows [][]float32) *mat.Dense {

@@ -24,7 +24,7 @@ type pca struct {
 	mean      []float64
 	axes      [][]float64 // orthonormal, each with its largest element positive
 	sd        []float64
-	explained float64
+	variance  float64 // of the spectra, summed over the bands
 }
 
 // fitPCA takes the eigenvectors of XᵀX for the centred spectra X. With fewer
@@ -60,13 +60,31 @@ func fitPCA(l *library, features int) (*pca, error) {
 			axis.CopyVec(vectors.ColView(i))
 		}
 		p.axes, p.sd = append(p.axes, orient(axis.RawVector().Data)), append(p.sd, sd(i))
-		p.explained += values[i]
 	}
 	if len(p.axes) == 0 {
 		return nil, errors.New("the library's spectra do not vary: it needs at least two that differ")
 	}
-	p.explained = min(p.explained/mat.Trace(scatter), 1)
+	p.variance = mat.Trace(scatter) / float64(rows)
 	return p, nil
+}
+
+// leading keeps at most the first n components.
+func (p *pca) leading(n int) *pca {
+	n = min(n, len(p.axes))
+	return &pca{p.mean, p.axes[:n], p.sd[:n], p.variance}
+}
+
+// explained is the share of the variance that is kept.
+func (p *pca) explained() float64 { return min(floats.Dot(p.sd, p.sd)/p.variance, 1) }
+
+// inUnits returns the same projection with sd[i]ᵏ·sd[0]¹⁻ᵏ as each component's
+// unit: k = 1 whitens, and k = 0 keeps distances.
+func (p *pca) inUnits(k float64) *pca {
+	q := &pca{p.mean, p.axes, nil, p.variance}
+	for _, sd := range p.sd {
+		q.sd = append(q.sd, p.sd[0]*math.Pow(sd/p.sd[0], k))
+	}
+	return q
 }
 
 // orient gives an axis unit length, and settles its arbitrary sign.
@@ -99,3 +117,7 @@ func (p *pca) decoder() onnx.Layer {
 	}
 	return l
 }
+
+// softened is the input of a network. Whitening would drown it in the noise of
+// the faint components, and without any it would be slow to learn from them.
+func (p *pca) softened() *pca { return p.inUnits(0.5) }

@@ -34,8 +34,8 @@ func TestPCAMatchesSVDAndWhitens(t *testing.T) {
 		pc.PrincipalComponents(matrix(spectra), nil)
 		pc.VectorsTo(&axes)
 		vars := pc.VarsTo(nil)
-		if want := floats.Sum(vars[:features]) / floats.Sum(vars); math.Abs(p.explained-want) > 1e-9 {
-			t.Errorf("%d rows: explained %g, want %g", rows, p.explained, want)
+		if want := floats.Sum(vars[:features]) / floats.Sum(vars); math.Abs(p.explained()-want) > 1e-9 {
+			t.Errorf("%d rows: explained %g, want %g", rows, p.explained(), want)
 		}
 		encoder := onnx.EncodeDense("", []onnx.Layer{p.encoder()}, nil)
 		z := matrix(slices.Collect(slices.Chunk(apply(t, slices.Concat(spectra...), encoder), features)))

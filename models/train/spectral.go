@@ -1,63 +1,145 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 
+	"reefnode/models/card"
+	"reefnode/models/chain"
 	"reefnode/models/onnx"
+	"reefnode/site"
+	"reefnode/site/table"
 )
+
+// The methods, beside those of package unmix. Best picks by validation error.
+const Best, PCA, VAE, MLP, Imported = "best", "pca", "vae", "mlp", "imported"
+
+// MaxFeatures is the most that an encoder can be trained to give.
+const MaxFeatures = networkComponents
+
+// Options say which models to fit.
+type Options struct {
+	Features int
+	Encoder  string // Best, PCA or VAE
+	// Unmixer is Best, MLP, or Imported if none is wanted.
+	Unmixer string
+	// OnSpectra gives the network the spectrum, not its features.
+	OnSpectra bool
+	Scaling   string // as [chain.ParseScaling] reads it
+	// Encode, if set, is the user's encoder, and stands for the three fields
+	// above it. The models that are fitted take its features as they are.
+	Encode *chain.Stage
+	Seed   uint64
+
+	checks int // fewer than maxChecks keeps a test quick
+}
 
 // Spectral is the set of models fitted to one library.
 type Spectral struct {
-	// ONNX models: spectrum to features, features to spectrum, and features to
-	// class fractions that sum to 1.
-	Encoder, Decoder, Unmixer []byte
-	// Explained is the share of the library's spectral variance that is kept.
-	Explained float64
-	// CoverRMSE is the unmixer's error on held-out rows, for each class.
-	CoverRMSE []float64
+	// Models carry their cards. Encoder is empty if it was imported.
+	site.Models
 	// Endmembers has each class's spectrum, by least squares. It may dip below
 	// zero for a class that the library never shows nearly pure.
 	Endmembers [][]float32
+	// FeatureMean and FeatureSD are those of an imported encoder.
+	FeatureMean, FeatureSD []float32
+	// Trials are the candidates, with their validation errors.
+	Trials []Trial
 }
 
-// FitSpectral fits models to a library: for each row a spectrum, and the class
-// fractions, summing to 1, that gave it.
-//
-// The features are principal components with zero mean and unit variance over
-// the library. There are fewer than asked for if the library varies in fewer
-// directions. A library that is small, or shows hardly any mixtures, is filled
-// out with linear mixtures of its rows.
+// FitSpectral fits principal components, and a network that unmixes them.
 func FitSpectral(spectra, cover [][]float32, features int, seed uint64) (*Spectral, error) {
-	return fitSpectral(spectra, cover, features, maxChecks, seed)
+	return Fit(&table.Library{Spectra: spectra, Cover: cover}, Options{Features: features, Encoder: PCA, Unmixer: MLP, Seed: seed})
 }
 
-func fitSpectral(spectra, cover [][]float32, features, checks int, seed uint64) (*Spectral, error) {
-	if features < 1 {
-		return nil, fmt.Errorf("cannot fit %d features", features)
+// Fit fits models to a library.
+//
+// The features have zero mean and unit variance over the library. There are
+// fewer than asked for if it varies in fewer directions. A library that is
+// small, or shows hardly any mixtures, is filled out with linear mixtures of its
+// rows.
+func Fit(from *table.Library, o Options) (*Spectral, error) {
+	if o.Encode == nil && (o.Features < 1 || o.Features > MaxFeatures) {
+		return nil, fmt.Errorf("cannot fit %d features", o.Features)
 	}
-	lib, err := newLibrary(spectra, cover)
+	lib, err := newLibrary(from.Spectra, from.Cover)
 	if err != nil {
 		return nil, err
 	}
-	p, err := fitPCA(lib, features)
+	o.checks = cmp.Or(o.checks, maxChecks)
+	c := &contest{Options: o, raw: &dataset{rows: lib.examples()}, rng: rand.New(rand.NewPCG(o.Seed, 0))}
+	c.raw.training, c.raw.heldOut = split(lib.examples(), c.rng)
+	best, err := c.run()
 	if err != nil {
 		return nil, err
 	}
-	endmembers, err := fitEndmembers(lib)
-	if err != nil {
+	s := &Spectral{FeatureMean: c.spread.mean, FeatureSD: c.spread.sd, Trials: c.trials}
+	if s.Endmembers, err = fitEndmembers(lib); err != nil {
 		return nil, err
 	}
-	encoder := p.encoder()
-	rng := rand.New(rand.NewPCG(seed, 0))
-	training, heldOut := split(lib.encode(encoder), rng)
-	unmixer, rmse := fitUnmixer(training, heldOut, checks, rng)
-	return &Spectral{
-		Encoder:    onnx.EncodeDense("encoder", []onnx.Layer{encoder}, nil),
-		Decoder:    onnx.EncodeDense("decoder", []onnx.Layer{p.decoder()}, nil),
-		Unmixer:    onnx.EncodeDense("unmixer", unmixer.layers, nil),
-		Explained:  p.explained,
-		CoverRMSE:  rmse,
-		Endmembers: endmembers,
-	}, nil
+	if SmallLibrary(len(lib.cover), len(lib.cover[0])) {
+		for class, rmse := range best.rmse {
+			best.rmse[class] = max(rmse, AssumedError)
+		}
+	}
+	return s, s.write(best, from, o)
+}
+
+// AssumedError is the least error granted to an unmixer that cannot be tested.
+// On mixtures of the few spectra of a small library, it would seem perfect.
+const AssumedError = 0.15
+
+// SmallLibrary reports whether a library has too few rows to show how its
+// classes vary.
+func SmallLibrary(rows, classes int) bool { return rows < 10*classes }
+
+// Peaks returns the greatest values of the darkest and the brightest spectrum.
+func Peaks(spectra [][]float32) (dimmest, brightest float32) {
+	dimmest = math.MaxFloat32
+	for _, spectrum := range spectra {
+		top := slices.Max(spectrum)
+		dimmest, brightest = min(dimmest, top), max(brightest, top)
+	}
+	return dimmest, brightest
+}
+
+// write makes the ONNX files. Their cards hold all that a site needs of the
+// library, so that they can be used without it.
+func (s *Spectral) write(best candidate, from *table.Library, o Options) (err error) {
+	s.Features, s.CoverRMSE, s.Method = best.decoder[0].In, best.rmse, best.Encoder+" + "+best.Unmixer
+	// The references follow one real spectrum through the chain.
+	scaling, _ := chain.ParseScaling(o.Scaling)
+	spectrum := slices.Clone(from.Spectra[0])
+	scaling.Apply(spectrum)
+	features := best.encode(spectrum)
+	seal := func(role, method string, net layers, input []float32, c card.Card) (file []byte) {
+		if net == nil || err != nil {
+			return nil
+		}
+		c[card.Role], c[card.Method], c[card.Wavelengths] = role, method, card.List(from.Wavelengths)
+		c[card.Scaling] = cmp.Or(o.Scaling, "none")
+		c[card.ReferenceInput], c[card.ReferenceOutput] = card.List(input), card.List(net.stage()(input))
+		_, file, err = card.Seal(onnx.EncodeDense(role, net, nil), c)
+		return file
+	}
+	dimmest, brightest := Peaks(from.Spectra)
+	s.Encoder = seal(chain.Encoder, best.Encoder, best.encoder, spectrum, card.Card{
+		card.FeatureMean: "0", card.FeatureSD: "1", card.Peaks: card.List([]float32{dimmest, brightest}),
+	})
+	s.Decoder = seal(chain.Decoder, best.Encoder, best.decoder, features, card.Card{})
+	takes, input := chain.Features, features
+	if o.OnSpectra {
+		takes, input = chain.Spectra, spectrum
+	}
+	s.Unmixer = seal(chain.Unmixer, MLP, best.unmixer, input, card.Card{
+		card.Takes: takes, card.Classes: card.List(from.Classes), card.CoverRMSE: card.List(s.CoverRMSE),
+		card.Endmembers: card.List(slices.Concat(s.Endmembers...)),
+	})
+	if best.unmixer == nil && best.Unmixer != Imported {
+		s.Linear = best.Unmixer
+	}
+	return err
 }

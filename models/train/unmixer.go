@@ -3,22 +3,13 @@ package train
 import (
 	"math"
 	"math/rand/v2"
-
-	"reefnode/internal/vec"
 )
 
 const (
 	hiddenWidth  = 48
-	batchRows    = 60
 	learningRate = 1e-2
 	weightDecay  = 0.05
-	// What is scored and kept is a running mean of the weights over about this
-	// many steps, which takes out the jitter that a constant rate leaves.
-	averagedSteps = 100
-
-	stepsPerCheck = 100
-	maxChecks     = 60
-	patience      = 10 // checks without a better held-out divergence
+	maxChecks    = 60
 )
 
 // fitUnmixer returns the network that did best on heldOut, and its error there
@@ -26,34 +17,16 @@ const (
 func fitUnmixer(training, heldOut []example, checks int, rng *rand.Rand) (*mlp, []float64) {
 	classes := len(training[0].cover)
 	widths := []int{len(training[0].features), hiddenWidth, hiddenWidth, classes}
-	net, grad, mean, best := newMLP(widths), newMLP(widths), newMLP(widths), newMLP(widths)
+	net, grad := newMLP(widths), newMLP(widths)
 	net.randomize(rng)
-	optimiser := newAdam(len(net.params), weightDecay)
-	var b, held batch
+	var held batch
 	held.fill(heldOut)
-
-	var unseen []example
-	lowest, bestCheck := math.Inf(1), 0
-	for check := 0; check < checks && check-bestCheck <= patience; check++ {
-		for range stepsPerCheck {
-			if len(unseen) < batchRows {
-				shuffle(training, rng)
-				unseen = training
-			}
-			b.fill(unseen[:min(batchRows, len(unseen))])
-			unseen = unseen[b.rows:]
-			net.gradient(grad, &b)
-			optimiser.step(net.params, grad.params, learningRate)
-			share := 1 / float32(min(optimiser.steps, averagedSteps))
-			vec.Affine(mean.params, mean.params, 1-share, 0)
-			vec.Axpy(share, net.params, mean.params)
-		}
-		if d := mean.divergence(&held); d < lowest {
-			lowest, bestCheck = d, check
-			copy(best.params, mean.params)
-		}
-	}
-	return best, classRMSE(best.predict(&held), held.cover, classes)
+	descent{
+		params: net.params, grad: grad.params, rate: learningRate, decay: weightDecay,
+		slope: func(b *batch) { net.gradient(grad, b) },
+		score: func() float64 { return net.divergence(&held) },
+	}.run(training, checks, rng)
+	return net, classRMSE(net.predict(&held), held.cover, classes)
 }
 
 func classRMSE(got, want []float32, classes int) []float64 {
