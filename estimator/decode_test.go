@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"reefnode/models/card"
+	"reefnode/models/chain"
 	"reefnode/models/onnx"
 )
 
@@ -26,15 +28,16 @@ func TestFromArcsineMatchesQuadrature(t *testing.T) {
 
 func TestCarryIsExactForALinearNetwork(t *testing.T) {
 	file := onnx.EncodeDense("sum", []onnx.Layer{{In: 2, Out: 1, Weights: []float32{3, -2}, Bias: []float32{1}}}, nil)
-	n, err := loadNetwork("sum", file, 2, 1)
+	model, err := card.Load(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := n.carry(Moments{2, []float32{1, 1}, []float32{4, 0.25}})
+	n, err := chain.RawEncoder(model)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := carry(n, Moments{2, []float32{1, 1}, []float32{4, 0.25}})
 	if got.Mean[0] != 2 || got.Variance[0] != 9*4+4*0.25 {
 		t.Errorf("got %v", got)
-	}
-	if _, err := loadNetwork("sum", file, 3, 1); err == nil {
-		t.Error("a network of the wrong shape was loaded")
 	}
 }

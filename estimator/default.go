@@ -48,6 +48,7 @@ func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 		d := s.Spectral.Features
 		m.spectra = newLedger(d+classes+2, 0.4)
 		m.spectra.placed = true
+		m.prepare = m.codec.Shape
 		m.encode = m.encodeAndUnmix(make([]float32, d+classes+2))
 		// Features count in the fit by how much of the spectrum they carry.
 		scale := m.codec.importance()
@@ -79,11 +80,14 @@ func (m *Map) patchSize() float64 {
 }
 
 func (m *Map) encodeAndUnmix(values []float32) func([]float32) ([]float32, float64) {
-	d := m.codec.encoder.out
+	d := m.codec.Encoder.Out
 	return func(spectrum []float32) ([]float32, float64) {
-		features := m.codec.encoder.run(values[:d], spectrum)
+		features := m.codec.Encoder.Run(values[:d], spectrum)
 		trust := likenessTrust(features)
-		m.codec.unmixer.run(values[d:len(values)-2], features)
+		if m.site.Spectral.StandInScale {
+			trust = 1
+		}
+		m.codec.Cover(values[d:len(values)-2], spectrum, features)
 		for j, v := range features {
 			features[j] = max(-2*farOut, min(v, 2*farOut))
 		}

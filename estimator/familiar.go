@@ -17,10 +17,10 @@ type Familiarity struct {
 // Familiarity reads every summary.
 func (m *Map) Familiarity() Familiarity {
 	f := Familiarity{Cells: len(m.Summaries().Cells)}
-	if f.Cells == 0 {
-		return f
+	if f.Cells == 0 || m.site.Spectral.StandInScale {
+		return Familiarity{} // nothing to compare, or nothing to compare with
 	}
-	features := make([]float32, m.codec.encoder.out)
+	features := make([]float32, m.codec.Encoder.Out)
 	mean := m.MeanSpectra(features)
 	var spectrum []float32
 	for row := range f.Cells {
@@ -28,7 +28,7 @@ func (m *Map) Familiarity() Familiarity {
 		if likenessTrust(features) < 0.5 {
 			f.Unlike += 1 / float64(f.Cells)
 		}
-		if spectrum = m.codec.decoder.run(spectrum, features); vec.Dot(spectrum, mean) > vec.Dot(mean, mean) {
+		if spectrum = m.codec.Decoder.Run(spectrum, features); vec.Dot(spectrum, mean) > vec.Dot(mean, mean) {
 			f.Brighter += 1 / float64(f.Cells)
 		}
 	}

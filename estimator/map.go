@@ -95,6 +95,9 @@ func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) err
 		return err
 	}
 	values, trust := m.encode(spectrum)
+	if slices.ContainsFunc(values, isNaN) { // a user's model may be undefined for some spectra
+		return NotFinite
+	}
 	m.spectra.place(values, m.site.Grid, cell, at)
 	m.spectra.add(cell, trust*placeTrust(positionSD, m.site.Grid.Cell), values)
 	return nil

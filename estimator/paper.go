@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"reefnode/estimator/gp"
-	"reefnode/internal/vec"
+	"reefnode/models/chain"
 	"reefnode/site"
 )
 
@@ -17,12 +16,12 @@ import (
 const PaperFeatures = 3
 
 // preparePaper sets up the model of Candela et al. (2021): spectra from both
-// the satellite and the vehicle are min-max scaled, each feature has a
-// zero-mean process of its own under the product kernel, and cover is unmixed
-// from the predicted features. It is exact up to 1,024 sampled cells.
+// the satellite and the vehicle are min-max scaled, each of a VAE's
+// features has a zero-mean process of its own under the product kernel, and cover
+// is unmixed from the predicted features. It is exact up to 1,024 sampled cells.
 func (m *Map) preparePaper() error {
 	s := m.site
-	if s.Spectral == nil {
+	if s.Spectral == nil || s.Spectral.Paper.Features == 0 {
 		return errors.New("the paper's model needs a site prepared with --library")
 	}
 	var err error
@@ -47,19 +46,20 @@ func (m *Map) preparePaper() error {
 func (m *Map) assemblePaper(layout gp.Layout, prior gp.Hyperprior) {
 	d := m.site.Spectral.Paper.Features
 	m.spectra = newLedger(d, 0.4)
-	m.prepare = MinMax
+	m.prepare = chain.MinMax
 	var scaled, features []float32
 	m.encode = func(spectrum []float32) ([]float32, float64) {
+		// The encoders of site format 1 have no card to ask for this.
 		scaled = append(scaled[:0], spectrum...)
-		MinMax(scaled)
-		features = m.codec.encoder.run(features, scaled)
+		chain.MinMax(scaled)
+		features = m.codec.Encoder.Run(features, scaled)
 		return features, 1
 	}
 	for j := range d {
 		c := &channel{name: fmt.Sprintf("paper-%d", j+1), layout: layout, prior: prior, ledger: m.spectra, first: j, scale: []float32{1}}
 		m.features = append(m.features, c.attach())
 	}
-	m.sources = []source{{m.features, m.withUnmixerError(m.codec.unmixer.carry), m.codec.coverRMSE}}
+	m.sources = []source{{m.features, m.withUnmixerError(func(x Moments) Moments { return carry(&m.codec.Unmixer, x) }), m.codec.coverRMSE}}
 }
 
 // Pretrain starts the hyperparameters from a tuning that was fitted to other
@@ -73,17 +73,6 @@ func (m *Map) Pretrain(t Tuning) {
 	}
 }
 
-// MinMax scales a spectrum to run from 0 to 1, which leaves its shape and drops
-// its brightness. A flat one becomes zeros.
-func MinMax(spectrum []float32) {
-	lo, hi := slices.Min(spectrum), slices.Max(spectrum)
-	if !(hi-lo > 1e-30) {
-		clear(spectrum)
-		return
-	}
-	vec.Affine(spectrum, spectrum, 1/(hi-lo), -lo/(hi-lo))
-}
-
 func minMaxBands(s *site.Site, mapped []int) [][]float32 {
 	layers := make([][]float32, len(s.Prior))
 	for b := range layers {
@@ -94,7 +83,7 @@ func minMaxBands(s *site.Site, mapped []int) [][]float32 {
 		for b, band := range s.Prior {
 			spectrum[b] = band.Values[cell]
 		}
-		MinMax(spectrum)
+		chain.MinMax(spectrum)
 		for b, v := range spectrum {
 			layers[b][cell] = v
 		}

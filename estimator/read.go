@@ -41,13 +41,15 @@ func fuse(each []Moments) Moments {
 	return out
 }
 
-// HasSpectra reports whether the map can predict features and spectra.
-func (m *Map) HasSpectra() bool { return m.informed()[0].channels[0].ledger == m.spectra }
+// HasSpectra reports whether the map can predict spectra.
+func (m *Map) HasSpectra() bool { return m.onSpectra() && !m.site.Spectral.StandInDecoder }
+
+func (m *Map) onSpectra() bool { return m.informed()[0].channels[0].ledger == m.spectra }
 
 // Features returns what the map is built on at cells: the spectral features,
 // or without spectra the labels' class shares.
 func (m *Map) Features(cells []int) Moments {
-	if m.HasSpectra() {
+	if m.onSpectra() {
 		return gather(m.features, at(cells))
 	}
 	return gather(m.informed()[0].channels, at(cells))
@@ -55,10 +57,10 @@ func (m *Map) Features(cells []int) Moments {
 
 // Spectra decodes features into spectra, with each band's variance. It needs
 // [Map.HasSpectra].
-func (m *Map) Spectra(features Moments) Moments { return m.codec.decoder.carry(features) }
+func (m *Map) Spectra(features Moments) Moments { return carry(&m.codec.Decoder, features) }
 
 // MeanSpectra is [Map.Spectra] without the variances, which are most of its cost.
-func (m *Map) MeanSpectra(features []float32) []float32 { return m.codec.decoder.run(nil, features) }
+func (m *Map) MeanSpectra(features []float32) []float32 { return m.codec.Decoder.Run(nil, features) }
 
 // Comparable rescales a measured spectrum in place, if the model's predictions
 // are not plain reflectance.

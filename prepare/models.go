@@ -1,119 +1,112 @@
 package prepare
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
-	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"reefnode/estimator"
-	"reefnode/models/onnx"
+	"reefnode/internal/whole"
+	"reefnode/models/chain"
 	"reefnode/models/train"
+	"reefnode/prepare/library"
 	"reefnode/site"
 	"reefnode/site/table"
 )
 
-// addModels sets the classes, and fits the spectral models if there is a library.
+// addModels sets the classes, imports the user's spectral models, and fits those
+// that are missing. It returns the library, if there is one.
 func addModels(s *site.Site, o Options) (*table.Library, error) {
-	if o.Library == "" {
-		s.Classes = o.Classes
-		return nil, checkClasses(o.Classes)
+	s.Classes = o.Classes
+	if o.Library+o.Own.Unmixer.Path == "" {
+		return nil, library.CheckClasses(o.Classes)
 	}
-	library, err := table.ReadLibrary(o.Library)
+	own, err := importModels(o)
 	if err != nil {
 		return nil, err
 	}
-	if s.Spectral, err = fitLibrary(library, o); err != nil {
-		return nil, fmt.Errorf("%s: %w", o.Library, err)
-	}
-	s.Classes = library.Classes
-	return library, nil
-}
-
-func checkClasses(classes []string) error {
-	if len(classes) == 1 || len(classes) > site.MaxClasses {
-		return fmt.Errorf("a site has from 2 to %d classes, not %d", site.MaxClasses, len(classes))
-	}
-	for i, name := range classes {
-		if name == "" || slices.ContainsFunc(classes[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
-			return fmt.Errorf("the class name %q is empty or repeated", name)
-		}
-	}
-	return nil
-}
-
-func fitLibrary(library *table.Library, o Options) (*site.Spectral, error) {
-	if len(o.Classes) > 0 {
-		if err := pickClasses(library, o.Classes); err != nil {
+	var known *table.Library
+	if o.Library != "" {
+		source := library.Source{Path: o.Library, Cover: o.LibraryCover, Classes: o.Classes, Wavelengths: own.wavelengths, Seed: o.Seed}
+		if known, err = source.Read(); err != nil {
 			return nil, err
 		}
-	}
-	if err := checkClasses(library.Classes); err != nil {
+		s.Classes, own.wavelengths = known.Classes, known.Wavelengths
+	} else if s.Classes, err = own.classes(o.Classes); err != nil {
 		return nil, err
 	}
-	spectral := &site.Spectral{Wavelengths: library.Wavelengths, Dimmest: math.MaxFloat32, Rows: len(library.Spectra)}
-	scaled := make([][]float32, len(library.Spectra))
-	for i, spectrum := range library.Spectra {
-		top := slices.Max(spectrum)
-		spectral.Peak, spectral.Dimmest = max(spectral.Peak, top), min(spectral.Dimmest, top)
-		scaled[i] = slices.Clone(spectrum)
-		estimator.MinMax(scaled[i])
-	}
-	if spectral.Peak <= 0 {
-		return nil, errors.New("its spectra have no positive values")
-	}
-	var err error
-	if spectral.Models, spectral.Endmembers, err = fit(library.Spectra, library.Cover, o.Features, o.Seed); err != nil {
+	if err := own.checkBands(); err != nil {
 		return nil, err
 	}
-	spectral.Paper, _, err = fit(scaled, library.Cover, estimator.PaperFeatures, o.Seed)
-	return spectral, err
+	s.Spectral = &site.Spectral{Wavelengths: own.wavelengths}
+	if known == nil {
+		return nil, own.standAlone(s, o)
+	}
+
+	m := s.Spectral
+	m.Rows = len(known.Spectra)
+	m.Dimmest, m.Peak = train.Peaks(known.Spectra)
+	var paper errgroup.Group
+	paper.Go(func() error {
+		fitted, err := train.Fit(known, train.Options{
+			Features: estimator.PaperFeatures, Encoder: train.VAE, Unmixer: train.MLP, Scaling: "minmax", Seed: o.Seed,
+		})
+		if err != nil {
+			return whole.Blame(o.Library, err)
+		}
+		m.Paper = fitted.Models
+		return nil
+	})
+	if err = own.complete(s, known, o); err == nil {
+		err = own.try(s, known)
+	}
+	return known, cmp.Or(err, paper.Wait())
 }
 
-// pickClasses puts the library's classes in the order asked for.
-func pickClasses(library *table.Library, classes []string) error {
-	from := make([]int, len(classes))
-	for i, name := range classes {
-		from[i] = slices.IndexFunc(library.Classes, func(have string) bool { return strings.EqualFold(have, name) })
+// complete gives the site the user's models, and fits the others to l.
+func (own *imports) complete(s *site.Site, l *table.Library, o Options) (err error) {
+	options := train.Options{Features: o.Features, Encoder: train.Best, Unmixer: train.Best, Seed: o.Seed}
+	if own.unmixer != nil {
+		options.Unmixer = train.Imported
 	}
-	if len(classes) != len(library.Classes) || slices.Contains(from, -1) {
-		return fmt.Errorf("its classes are %s, but --classes gives %s", strings.Join(library.Classes, ","), strings.Join(classes, ","))
-	}
-	library.Classes = classes
-	for _, row := range library.Cover {
-		was := slices.Clone(row)
-		for i, j := range from {
-			row[i] = was[j]
+	if own.encoder != nil {
+		if options.Encode, err = chain.RawEncoder(own.encoder.Model); err != nil {
+			return own.encoder.blame(err)
 		}
 	}
-	return nil
+	fitted, err := train.Fit(l, options)
+	if err != nil {
+		return whole.Blame(cmp.Or(o.Own.Encoder.Path, o.Library, o.Own.Unmixer.Path), err)
+	}
+	s.Spectral.Models, s.Spectral.Endmembers = fitted.Models, fitted.Endmembers
+	return own.install(s, fitted)
 }
 
-// AssumedError is the least error granted to an unmixer from a small library.
-// Tested on mixtures of the few spectra that it knows, it would seem perfect.
-const AssumedError = 0.15
-
-// SmallLibrary reports whether a library has too few rows to show how its
-// classes vary.
-func SmallLibrary(rows, classes int) bool { return rows < 10*classes }
-
-func fit(spectra, cover [][]float32, features int, seed uint64) (site.Models, [][]float32, error) {
-	fitted, err := train.FitSpectral(spectra, cover, features, seed)
-	if err != nil {
-		return site.Models{}, nil, err
-	}
-	encoder, err := onnx.Load(fitted.Encoder)
-	if err != nil {
-		return site.Models{}, nil, err
-	}
-	if SmallLibrary(len(cover), len(cover[0])) {
-		for class, rmse := range fitted.CoverRMSE {
-			fitted.CoverRMSE[class] = max(rmse, AssumedError)
+// standIns are smooth random spectra, as bright as a seabed may be and far more
+// varied, for a site with no library. Their cover means nothing.
+func standIns(s *site.Site, seed uint64) *table.Library {
+	const rows, waves = 600, 12
+	l := &table.Library{Classes: s.Classes, Wavelengths: s.Spectral.Wavelengths}
+	first, last := l.Wavelengths[0], l.Wavelengths[len(l.Wavelengths)-1]
+	even := slices.Repeat([]float32{1 / float32(len(s.Classes))}, len(s.Classes))
+	rng := rand.New(rand.NewPCG(seed, 2))
+	for range rows {
+		logs := make([]float64, len(l.Wavelengths))
+		for k := 1.0; k <= waves; k++ {
+			size := 0.4 * rng.NormFloat64() / k
+			for i, nm := range l.Wavelengths {
+				logs[i] += size * math.Cos(math.Pi*k*(nm-first)/(last-first))
+			}
 		}
+		level := math.Log(float64(s.Spectral.Peak)) - 3*rng.Float64() - slices.Max(logs)
+		spectrum := make([]float32, len(logs))
+		for i, v := range logs {
+			spectrum[i] = float32(math.Exp(level + v))
+		}
+		l.Spectra, l.Cover = append(l.Spectra, spectrum), append(l.Cover, even)
 	}
-	return site.Models{
-		Features: encoder.Outputs(), CoverRMSE: fitted.CoverRMSE,
-		Encoder: fitted.Encoder, Decoder: fitted.Decoder, Unmixer: fitted.Unmixer,
-	}, fitted.Endmembers, nil
+	return l
 }

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/internal/whole"
+	"reefnode/models/train"
+	"reefnode/prepare/library"
 	"reefnode/report/picture"
 	"reefnode/site"
 	"reefnode/site/geo"
@@ -26,7 +29,12 @@ import (
 type Options struct {
 	Priors                   []string
 	Depth, Boundary, Library string // each may be empty
+	LibraryCover             string // a raster of cover, if Library is one of spectra
+	Own                      OwnModels
 	Out                      string
+
+	// Wavelengths, in nm, are those that the site works on; nil takes the models' or the library's.
+	Wavelengths []float64
 
 	Cell    float64  // 0 takes the finest prior's pixel
 	Classes []string // needed only without a library
@@ -59,14 +67,18 @@ func (o Options) Validate() error {
 		return errors.New("--min-depth must be at least 0.3 m")
 	case !within(o.Margin, site.MinMargin, 500):
 		return fmt.Errorf("--margin must be from %g to 500 m", site.MinMargin)
-	case o.Features < 1 || o.Features > 16:
-		return errors.New("--features must be from 1 to 16")
+	case o.Features < 1 || o.Features > train.MaxFeatures:
+		return fmt.Errorf("--features must be from 1 to %d", train.MaxFeatures)
+	case o.LibraryCover != "" && o.Library == "":
+		return errors.New("--library-cover goes with a raster of spectra as --library")
+	case o.Wavelengths != nil && o.Library+o.Own.Unmixer.Path == "":
+		return errors.New("--wavelengths needs --library or --unmixer")
 	case !slices.Contains([]string{"", "up", "down"}, o.DepthPositive):
 		return errors.New("--depth-positive must be down or up")
 	case o.Depth != "" && o.AssumeDepth > 0:
 		return errors.New("give --depth or --assume-depth, not both")
 	}
-	return nil
+	return cmp.Or(library.CheckFlag(o.Wavelengths), o.Own.validate(o.Library != ""))
 }
 
 // Run writes the site file and a preview beside it, whose name it returns.
@@ -106,7 +118,7 @@ func checkOutputs(o Options, preview string) error {
 }
 
 func (o Options) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library}), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path}), func(s string) bool { return s == "" })
 }
 
 // Build makes the site in memory.
@@ -118,17 +130,17 @@ func Build(o Options) (*site.Site, error) {
 	}
 	// The two halves fill different fields.
 	var models errgroup.Group
-	var library *table.Library
+	var known *table.Library
 	models.Go(func() (err error) {
-		library, err = addModels(s, o)
+		known, err = addModels(s, o)
 		return err
 	})
 	err := addLayers(s, o)
 	if modelsErr := models.Wait(); err == nil {
 		err = modelsErr
 	}
-	if err == nil && library != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Classes)) == nil {
-		s.Spectral.Guess = estimator.Guess(s, library.Spectra, library.Cover)
+	if err == nil && known != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Classes)) == nil {
+		s.Spectral.Guess = estimator.Guess(s, known.Spectra, known.Cover)
 		s.Spectral.Guessed = s.Spectral.Guess != nil
 	}
 	return s, err

@@ -44,6 +44,9 @@ func LoadTruth(s *site.Site, coverPath, spectraPath string) (*Truth, error) {
 	}
 	t := &Truth{site: s, resample: func(x []float32) []float32 { return x }}
 	finest, bands := cover, len(cover.Bands)
+	if spectraPath == "" && s.Spectral != nil && s.Spectral.Endmembers == nil {
+		return nil, errors.New("the site has no library to mix spectra from: give --truth-spectra")
+	}
 	var spectra *raster.File
 	if spectraPath != "" {
 		if spectra, err = raster.Open(spectraPath); err != nil {

@@ -1,9 +1,13 @@
 package site
 
 import (
+	"errors"
 	"fmt"
 	"sort"
 )
+
+// ErrShort is wrapped by [Spectral.Resampler] for too narrow a range.
+var ErrShort = errors.New("its wavelengths do not cover the library's")
 
 // Resampler returns a function that interpolates a spectrum measured at the
 // given ascending wavelengths onto the library's. It refuses wavelengths that
@@ -12,7 +16,7 @@ func (s *Spectral) Resampler(from []float64) (func(spectrum []float32) []float32
 	to, last := s.Wavelengths, len(from)-1
 	const short, apart = 8, 25 // nm
 	if last < 1 || from[0]-to[0] > short || to[len(to)-1]-from[last] > short {
-		return nil, fmt.Errorf("its wavelengths do not cover the library's, %g to %g nm", to[0], to[len(to)-1])
+		return nil, fmt.Errorf("%w, %g to %g nm", ErrShort, to[0], to[len(to)-1])
 	}
 	// Headers round wavelengths, so this near counts as the same band.
 	const same = 0.06

@@ -56,6 +56,11 @@ type Spectral struct {
 	Peak    float32 `json:"peak"`
 	Dimmest float32 `json:"dimmest"`
 	Rows    int     `json:"library_rows"`
+	// With no library, made-up spectra may have stood in for one: to set the
+	// features' scale, so that nothing says what is unusual; and to fit the
+	// decoder, so that its spectra are not worth showing.
+	StandInScale   bool `json:"stand_in_scale,omitempty"`
+	StandInDecoder bool `json:"stand_in_decoder,omitempty"`
 	// Endmembers holds a typical spectrum for each class, or nil if unknown.
 	Endmembers [][]float32 `json:"endmembers"`
 	Models
@@ -75,7 +80,7 @@ type Models struct {
 	// CoverRMSE is the unmixer's error per class on library rows it never saw.
 	CoverRMSE []float64 `json:"cover_rmse"`
 	Encoder   []byte    `json:"-"`
-	Decoder   []byte    `json:"-"` // may be empty
+	Decoder   []byte    `json:"-"`
 	Unmixer   []byte    `json:"-"` // empty if Linear is set
 	// Linear names the least-squares method that unmixes by the endmembers.
 	Linear string `json:"linear,omitempty"`

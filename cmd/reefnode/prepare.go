@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"reefnode/models/train"
 	"reefnode/prepare"
 	"reefnode/report/inspect"
 	"reefnode/site"
@@ -18,10 +19,12 @@ func prepareCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "prepare --prior FILE... --out X.site",
 		Short: "Turn rasters, a boundary and a spectral library into a site file",
-		Long: `Align the inputs on one metric grid, fit the spectral models, and write one
-self-contained site file, with a preview picture beside it.`,
+		Long: `Align the inputs on one metric grid, fit the spectral models or import your
+own, and write one self-contained site file, with a preview picture beside it.`,
 		Example: `  reefnode prepare --prior landsat.tif --depth depth.tif --boundary area.geojson \
-      --library library.csv --max-depth 12 --out reef.site`,
+      --library library.csv --max-depth 12 --out reef.site
+  reefnode prepare --prior landsat.tif --depth depth.tif --encoder vae.onnx --unmixer mlp.onnx \
+      --wavelengths 420:680:92 --scaling minmax --classes coral,algae,sand --out reef.site`,
 		PreRunE: func(*cobra.Command, []string) error { return o.Validate() },
 		RunE: job(func(ctx context.Context, more []string) (outcome, error) {
 			o.Priors = append(o.Priors, more...) // as from --prior band_*.tif
@@ -41,14 +44,14 @@ self-contained site file, with a preview picture beside it.`,
 	f.Var(choice(&o.DepthPositive, "down", "up"), "depth-positive", "up if the depth raster holds elevations")
 	f.Float64Var(&o.AssumeDepth, "assume-depth", 0, "with no depth raster, take all the prior as water this many `metres` deep, land included")
 	f.StringVar(&o.Boundary, "boundary", "", "GeoJSON `file` of the area to stay within; holes are keep-outs")
-	f.StringVar(&o.Library, "library", "", "`CSV` of spectra of known cover: a column per class, then per wavelength")
-	f.StringSliceVar(&o.Classes, "classes", nil, "class `names`, for a site with no library")
+	libraryFlags(f, &o.Library, &o.LibraryCover, &o.Classes, &o.Wavelengths)
+	ownModelFlags(f, &o.Own)
 	f.Float64Var(&o.Cell, "cell", 0, "side of a map cell in `metres` (default: the finest prior's pixel)")
 	f.Float64Var(&o.MaxDepth, "max-depth", 0, "deepest water to map, in `metres` (default: no limit)")
 	f.Float64Var(&o.MinDepth, "min-depth", o.MinDepth, "shallowest water to enter, in `metres`")
 	f.Float64Var(&o.Margin, "margin", o.Margin, "`metres` to keep from shallows and the boundary; allow for navigation error")
-	f.IntVar(&o.Features, "features", o.Features, "principal components to keep of each spectrum")
-	f.Uint64Var(&o.Seed, "seed", o.Seed, "seed of the unmixer's training")
+	f.IntVar(&o.Features, "features", o.Features, "features to keep of each spectrum")
+	f.Uint64Var(&o.Seed, "seed", o.Seed, "seed of the models' training")
 	f.BoolVar(&o.Synthetic, "synthetic", false, "label the site, and every report of it, as made up")
 	f.StringVar(&o.Out, "out", "", "site `file` to write")
 	require(c, "prior", "out")
@@ -63,7 +66,7 @@ func describeSite(d *inspect.Site) string {
 		for i, class := range d.Classes {
 			errors = append(errors, fmt.Sprintf("%s %.3f", class, d.UnmixerRMSE[i]))
 		}
-		text += fmt.Sprintf("%d wavelengths to %d features; unmixer RMSE: %s\n", len(d.Wavelengths), d.Features, strings.Join(errors, ", "))
+		text += fmt.Sprintf("%d wavelengths to %d features (%s); unmixer RMSE: %s\n", len(d.Wavelengths), d.Features, d.Method, strings.Join(errors, ", "))
 	}
 	return text
 }
@@ -77,8 +80,10 @@ func warnOfLimits(s *site.Site, d *inspect.Site) {
 	}
 	if s.Spectral == nil {
 		fmt.Fprintln(os.Stderr, "Without --library this site takes labels, not spectra.")
-	} else if prepare.SmallLibrary(s.Spectral.Rows, len(s.Classes)) {
-		fmt.Fprintf(os.Stderr, "The library's %d spectra are too few to measure the unmixer's error, so it is taken as at least %g.\n", s.Spectral.Rows, prepare.AssumedError)
+	} else if s.Spectral.Rows == 0 {
+		fmt.Fprintf(os.Stderr, "Without --library the unmixer is untested: its error is taken from its metadata, or else as %g.\n", train.AssumedError)
+	} else if train.SmallLibrary(s.Spectral.Rows, len(s.Classes)) {
+		warnOfSmallLibrary(s.Spectral.Rows)
 	}
 	if s.Cropped {
 		fmt.Fprintln(os.Stderr, "The prior is large, so the site is only its part around the depth raster and the boundary.")

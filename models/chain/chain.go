@@ -1,7 +1,7 @@
 package chain
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,38 +39,35 @@ func (f *Fault) Unwrap() error { return f.Err }
 
 // Load takes one of a site's sets of models. Any error is a [Fault].
 func Load(s *site.Site, m site.Models) (*Chain, error) {
-	c, bands := new(Chain), len(s.Spectral.Wavelengths)
-	for _, part := range []struct {
-		role    string
-		file    []byte
-		without func() error
-		add     func(*card.Model) error
-	}{
-		{Encoder, m.Encoder, func() error { return errors.New("it is missing") }, func(model *card.Model) (err error) {
-			if c.Encoder, c.features, err = encoderOf(model); err != nil {
-				return err
-			}
-			return fits(model, bands, m.Features)
-		}},
-		{Decoder, m.Decoder, func() error { return nil }, func(model *card.Model) error { return c.addDecoder(model) }},
-		{Unmixer, m.Unmixer, func() (err error) {
-			c.OnSpectra, c.Unmixer = true, Stage{In: bands, Out: len(s.Classes), after: unmix.Fractions}
-			c.Unmixer.solver, err = unmix.New(m.Linear, s.Spectral.Endmembers)
-			return err
-		}, func(model *card.Model) error { return c.addUnmixer(model, s.Classes) }},
-	} {
-		var model *card.Model
-		var err error
-		if len(part.file) == 0 {
-			err = part.without()
-		} else if model, err = card.Load(part.file); err == nil {
-			err = part.add(model)
+	c := new(Chain)
+	var fault error
+	load := func(role string, file []byte, add func(*card.Model) error) {
+		if fault != nil {
+			return
+		}
+		model, err := card.Load(file)
+		if err == nil {
+			err = add(model)
 		}
 		if err != nil {
-			return nil, &Fault{part.role, err}
+			fault = &Fault{role, err}
 		}
 	}
-	return c, nil
+	load(Encoder, m.Encoder, func(model *card.Model) (err error) {
+		c.Encoder, c.features, err = encoderOf(model)
+		return cmp.Or(fits(model, len(s.Spectral.Wavelengths), m.Features), err)
+	})
+	load(Decoder, m.Decoder, c.addDecoder)
+	if m.Linear == "" {
+		load(Unmixer, m.Unmixer, func(model *card.Model) error { return c.addUnmixer(model, s.Classes) })
+		return c, fault
+	}
+	solver, err := unmix.New(m.Linear, s.Spectral.Endmembers)
+	if err != nil {
+		return nil, &Fault{Unmixer, err}
+	}
+	c.OnSpectra, c.Unmixer = true, Stage{In: c.Encoder.In, Out: len(s.Classes), solver: solver, after: unmix.Fractions}
+	return c, fault
 }
 
 func fits(m *card.Model, in, out int) error {

@@ -9,7 +9,7 @@ import (
 )
 
 // Stage turns rows of In values into rows of Out. It is not safe for concurrent
-// use. The zero value stands for a model that the site lacks.
+// use.
 type Stage struct {
 	In, Out int
 

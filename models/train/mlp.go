@@ -22,7 +22,9 @@ type mlp struct {
 
 // newMLP takes the width of the input, then of each layer. It ends in Softmax,
 // and all is zero.
-func newMLP(widths []int) *mlp { return layOut(make([]float32, countParams(widths)), widths, "Softmax") }
+func newMLP(widths []int) *mlp {
+	return layOut(make([]float32, countParams(widths)), widths, "Softmax")
+}
 
 func countParams(widths []int) (count int) {
 	for i, out := range widths[1:] {

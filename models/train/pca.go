@@ -21,10 +21,10 @@ const (
 
 // pca is x ≈ mean + Σ zᵢ·sd[i]·axes[i], with z of zero mean and unit variance.
 type pca struct {
-	mean      []float64
-	axes      [][]float64 // orthonormal, each with its largest element positive
-	sd        []float64
-	variance  float64 // of the spectra, summed over the bands
+	mean     []float64
+	axes     [][]float64 // orthonormal, each with its largest element positive
+	sd       []float64
+	variance float64 // of the spectra, summed over the bands
 }
 
 // fitPCA takes the eigenvectors of XᵀX for the centred spectra X. With fewer

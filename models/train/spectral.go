@@ -20,6 +20,9 @@ const Best, PCA, VAE, MLP, Imported = "best", "pca", "vae", "mlp", "imported"
 // MaxFeatures is the most that an encoder can be trained to give.
 const MaxFeatures = networkComponents
 
+// PaperRows is how many spectra the paper selects for its comparisons.
+const PaperRows = 3000
+
 // Options say which models to fit.
 type Options struct {
 	Features int
@@ -81,9 +84,7 @@ func Fit(from *table.Library, o Options) (*Spectral, error) {
 		return nil, err
 	}
 	if SmallLibrary(len(lib.cover), len(lib.cover[0])) {
-		for class, rmse := range best.rmse {
-			best.rmse[class] = max(rmse, AssumedError)
-		}
+		AssumeError(best.rmse)
 	}
 	return s, s.write(best, from, o)
 }
@@ -91,6 +92,13 @@ func Fit(from *table.Library, o Options) (*Spectral, error) {
 // AssumedError is the least error granted to an unmixer that cannot be tested.
 // On mixtures of the few spectra of a small library, it would seem perfect.
 const AssumedError = 0.15
+
+// AssumeError raises each class's error to at least that.
+func AssumeError(rmse []float64) {
+	for class := range rmse {
+		rmse[class] = max(rmse[class], AssumedError)
+	}
+}
 
 // SmallLibrary reports whether a library has too few rows to show how its
 // classes vary.

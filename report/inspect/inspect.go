@@ -113,6 +113,7 @@ type Site struct {
 	Margin       float64    `json:"margin_m,omitempty"`
 	Wavelengths  []float64  `json:"wavelengths_nm,omitempty"`
 	Features     int        `json:"features,omitempty"`
+	Method       string     `json:"method,omitempty"`
 	UnmixerRMSE  []float64  `json:"unmixer_rmse,omitempty"`
 }
 
@@ -136,7 +137,7 @@ func OfSite(s *site.Site) *Site {
 		d.MinDepth, d.Margin = c.MinDepth, c.Margin
 	}
 	if m := s.Spectral; m != nil {
-		d.Wavelengths, d.Features, d.UnmixerRMSE = m.Wavelengths, m.Features, m.CoverRMSE
+		d.Wavelengths, d.Features, d.Method, d.UnmixerRMSE = m.Wavelengths, m.Features, m.Method, m.CoverRMSE
 	}
 	return d
 }

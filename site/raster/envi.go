@@ -12,7 +12,7 @@ import (
 
 // enviExtensions are those a data file may have in place of its header's .hdr.
 // The list keeps scene.png from being read as the data of scene.hdr.
-var enviExtensions = []string{"", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin", ".envi"}
+var enviExtensions = []string{"", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin", ".envi", ".sli", ".lib"}
 
 var enviTypes = map[uint64]sampleType{
 	1: {unsigned, 1}, 2: {signed, 2}, 3: {signed, 4}, 4: {floating, 4}, 5: {floating, 8},

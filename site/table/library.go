@@ -1,6 +1,9 @@
 package table
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Library is a set of spectra of known cover.
 type Library struct {
@@ -8,56 +11,81 @@ type Library struct {
 	Wavelengths []float64   // nm, ascending
 	Cover       [][]float32 // by row, then class; each row sums to 1
 	Spectra     [][]float32 // by row, then wavelength
+	// Names takes the place of Classes and Cover if each spectrum is of one thing.
+	Names []string
 }
 
 var libraryHeader = wanted{
 	matches: func(columns []string) bool {
 		// More than one wavelength, so that a title such as "Survey,2021" is passed over.
 		first := slices.IndexFunc(columns, isWavelength)
-		return first >= 0 && slices.ContainsFunc(columns[first+1:], isWavelength)
+		return first >= 0 && slices.ContainsFunc(columns[first+1:], isWavelength) || inColumns(columns) && columns[0] != ""
 	},
 	needs: "a column per class and a column per wavelength",
 }
 
-// ReadLibrary reads a table with a column per class, holding fractions or
-// percentages of cover, and a column per wavelength. No value may be missing.
+// ReadLibrary reads a table with a column per wavelength, and either a column
+// per class, holding fractions or percentages of cover, or a column of labels.
+// It also reads one with a row per wavelength and a named column per spectrum.
+// No value may be missing.
 func ReadLibrary(path string) (*Library, error) {
 	s, err := readSheet(path, libraryHeader)
 	if err != nil {
-		return nil, err
+		// The column of wavelengths may have no name, but a title can look like that too.
+		var other error
+		if s, other = readSheet(path, wanted{matches: inColumns}); other != nil {
+			return nil, err
+		}
 	}
 	return s.library()
 }
 
 func (s *sheet) library() (*Library, error) {
+	if inColumns(s.columns) {
+		return s.spectraInColumns()
+	}
 	bands, wavelengths, err := s.wavelengths()
 	if err != nil {
 		return nil, err
 	}
-	columns, classes, err := s.classColumns(bands)
+	labels := slices.Concat(matching(s.columns, labelKey), matching(s.columns, classKey))
+	columns, classes, err := s.classColumns(slices.Concat(bands, labels))
 	if err != nil {
 		return nil, err
 	}
-	if len(classes) == 0 {
-		return nil, s.fault(s.headerLine, "has no column of cover for a class")
-	}
 	library := &Library{Classes: classes, Wavelengths: wavelengths}
+	if len(classes) == 0 {
+		labels = slices.Concat(labels, matching(s.columns, nameKey), matching(s.columns, unnamedKey))
+	}
+	switch {
+	case len(classes) < 2 && len(labels) > 0:
+		library.Classes = nil
+	case len(classes) == 0:
+		return nil, s.fault(s.headerLine, "has no column of cover for a class, and none of labels")
+	}
 	var lines []int
 	err = s.each(len(columns)+len(bands), func(r row) error {
-		cover, err := s.cover(r, columns)
-		if err != nil {
-			return err
+		if library.Classes == nil {
+			name, err := s.spectrumName(r, labels[0])
+			if library.Names = append(library.Names, name); err != nil {
+				return err
+			}
+		} else {
+			cover, err := s.cover(r, columns)
+			if library.Cover = append(library.Cover, cover); err != nil {
+				return err
+			}
 		}
 		spectrum, err := numbers(r, bands, s.required)
-		library.Cover, library.Spectra = append(library.Cover, cover), append(library.Spectra, spectrum)
+		library.Spectra = append(library.Spectra, spectrum)
 		lines = append(lines, r.line)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if i := outlier(library.Spectra); i >= 0 {
-		return nil, s.fault(lines[i], "its values reach over %d times those of the other spectra: remove a fill value, or put it on their scale", outlying)
+	if i := Outlier(library.Spectra); i >= 0 {
+		return nil, s.fault(lines[i], "%v", ErrOutlier)
 	}
 	return library, nil
 }
@@ -65,8 +93,11 @@ func (s *sheet) library() (*Library, error) {
 // outlying is well beyond the ratio of the whitest sand to a typical seabed.
 const outlying = 50
 
-// outlier returns the first spectrum that is on another scale than most, or -1.
-func outlier(spectra [][]float32) int {
+// ErrOutlier says what is wrong with the spectrum that [Outlier] finds.
+var ErrOutlier = fmt.Errorf("its values reach over %d times those of the other spectra: remove a fill value, or put it on their scale", outlying)
+
+// Outlier returns the first spectrum that is on another scale than most, or -1.
+func Outlier(spectra [][]float32) int {
 	sizes := make([]float32, len(spectra))
 	for i, spectrum := range spectra {
 		sizes[i] = max(slices.Max(spectrum), -slices.Min(spectrum))

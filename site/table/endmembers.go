@@ -1,0 +1,86 @@
+package table
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+)
+
+// These match a column's key.
+var (
+	nameKey       = regexp.MustCompile(`^name$`)
+	unnamedKey    = regexp.MustCompile(`^(unnamed\d*)?$`)
+	wavelengthKey = regexp.MustCompile(`^((wavelengths?|wave|wvl|wl|lambda|λ)?(nm|[uµμ]m|nanomet(er|re)s?|microns?)?|unnamed\d*)$`)
+)
+
+// inColumns reports whether a header is of wavelengths, then of named spectra.
+func inColumns(columns []string) bool {
+	return len(columns) > 2 && wavelengthKey.MatchString(key(columns[0])) &&
+		!slices.ContainsFunc(columns[1:], func(name string) bool { return name == "" || isWavelength(name) || isNumber(name) })
+}
+
+// spectrumName refuses a number where the column may be only an index.
+func (s *sheet) spectrumName(r row, column int) (string, error) {
+	k := key(s.columns[column])
+	if isNumber(r.cells[column]) && !labelKey.MatchString(k) && !classKey.MatchString(k) {
+		return "", s.fault(s.headerLine, "has no column of cover for a class, and none of labels")
+	}
+	return s.label(r, column)
+}
+
+func (s *sheet) spectraInColumns() (*Library, error) {
+	library := new(Library)
+	var columns []int
+	for i, column := range s.columns[1:] {
+		name, err := s.name(s.headerLine, column)
+		if err != nil {
+			return nil, err
+		}
+		columns, library.Names = append(columns, i+1), append(library.Names, name)
+	}
+	type band struct {
+		line   int
+		nm     float64
+		values []float32
+	}
+	var bands []band
+	err := s.each(len(columns), func(r row) error {
+		nm, _ := ParseWavelength(r.cells[0])
+		if nm == 0 {
+			return s.fault(r.line, "%.40q is not a wavelength, such as 421.04 or 421.04 nm", r.cells[0])
+		}
+		if isNumber(r.cells[0]) {
+			if _, err := s.number(r, 0); err != nil {
+				return err
+			}
+		}
+		values, err := numbers(r, columns, s.required)
+		bands = append(bands, band{r.line, nm, values})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(bands, func(a, b band) int { return cmp.Compare(a.nm, b.nm) })
+	library.Spectra = make([][]float32, len(columns))
+	for i, b := range bands {
+		if i > 0 && b.nm == bands[i-1].nm {
+			return nil, s.fault(b.line, "repeats the wavelength of line %d", bands[i-1].line)
+		}
+		// Row numbers would pass for micrometres.
+		if b.nm > maxWavelength {
+			return nil, s.fault(b.line, "the first column is not clearly of wavelengths: give them in nm")
+		}
+		library.Wavelengths = append(library.Wavelengths, b.nm)
+		for j, v := range b.values {
+			library.Spectra[j] = append(library.Spectra[j], v)
+		}
+	}
+	if i := Outlier(library.Spectra); i >= 0 {
+		return nil, s.fault(0, "column %.40q: %v", library.Names[i], ErrOutlier)
+	}
+	return library, nil
+}
+
+// maxWavelength is where reflected sunlight ends, in nm.
+const maxWavelength = 2999
