@@ -45,7 +45,7 @@ Distances are metres, depth is positive down, and positions are LAT,LON in WGS 8
 	c.PersistentFlags().String("config", "", "TOML `file` of settings, keyed by flag name; flags override it")
 	cobra.EnableCommandSorting = false
 	c.AddCommand(demoCommand(), prepareCommand(), simCommand(), studyCommand(), planCommand(), checkCommand(), runCommand(), calibrateCommand(), hilCommand(),
-		mapCommand(), exportCommand(), inspectCommand(), inferCommand())
+		mapCommand(), exportCommand(), inspectCommand(), trainCommand(), inferCommand())
 	return c
 }
 

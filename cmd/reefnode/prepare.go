@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -62,11 +61,7 @@ func describeSite(d *inspect.Site) string {
 	text := fmt.Sprintf("%d x %d cells of %g m in EPSG:%d, %d prior bands\n%.1f ha mapped, %.1f ha navigable\n",
 		d.Width, d.Height, d.Cell, d.EPSG, d.Bands, d.Mapped, d.Navigable)
 	if d.Features > 0 {
-		var errors []string
-		for i, class := range d.Classes {
-			errors = append(errors, fmt.Sprintf("%s %.3f", class, d.UnmixerRMSE[i]))
-		}
-		text += fmt.Sprintf("%d wavelengths to %d features (%s); unmixer RMSE: %s\n", len(d.Wavelengths), d.Features, d.Method, strings.Join(errors, ", "))
+		text += describeModels(d.Classes, len(d.Wavelengths), d.Features, d.Method, d.UnmixerRMSE)
 	}
 	return text
 }

@@ -61,11 +61,7 @@ func (c *contest) run() (best candidate, err error) {
 }
 
 func (c *contest) trained() (best candidate, err error) {
-	lib, err := libraryOf(c.scaled.rows)
-	if err == nil {
-		c.basis, err = fitPCA(lib, networkComponents)
-	}
-	if err != nil {
+	if c.basis, err = basisOf(c.scaled.rows); err != nil {
 		return best, err
 	}
 	if c.Encoder != VAE {
@@ -163,31 +159,19 @@ func (c *contest) imported() (k candidate, err error) {
 
 // challengeLinearly lets least squares take the network's place.
 func (c *contest) challengeLinearly(best candidate) (candidate, error) {
-	lib, err := libraryOf(c.raw.training)
-	if err != nil {
-		return best, err
-	}
-	endmembers, err := fitEndmembers(lib)
-	if err != nil {
-		return best, err
-	}
 	var held batch
 	held.fill(c.raw.heldOut)
-	toBeat := clearWin * best.CoverRMSE
-	for _, method := range slices.Backward(unmix.Methods) {
-		cover, err := unmixLinearly(method, endmembers, c.raw.heldOut)
-		if err != nil {
-			return best, err
-		}
-		for row := range slices.Chunk(cover, len(endmembers)) {
+	toBeat, classes := clearWin*best.CoverRMSE, len(best.rmse)
+	err := c.raw.eachLinear(c.raw.heldOut, func(method string, cover []float32) {
+		for row := range slices.Chunk(cover, classes) {
 			unmix.Fractions(row)
 		}
 		k := best
-		k.Unmixer, k.unmixer, k.rmse = method, nil, classRMSE(cover, held.cover, len(endmembers))
+		k.Unmixer, k.unmixer, k.rmse = method, nil, classRMSE(cover, held.cover, classes)
 		k.CoverRMSE = overall(k.rmse)
 		if c.trials = append(c.trials, k.Trial); k.CoverRMSE < toBeat {
-			best, toBeat = k, clearWin*k.CoverRMSE
+			best, toBeat = k, k.CoverRMSE
 		}
-	}
-	return best, nil
+	})
+	return best, err
 }

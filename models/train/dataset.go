@@ -91,16 +91,37 @@ func linearDecoder(features, spectra []example) (onnx.Layer, error) {
 	return onnx.Layer{In: d, Out: bands, Weights: all[:d*bands], Bias: all[d*bands:]}, nil
 }
 
-// unmixLinearly returns the abundances in some spectra, row after row.
-func unmixLinearly(method string, endmembers [][]float32, rows []example) ([]float32, error) {
-	solver, err := unmix.New(method, endmembers)
+// eachLinear unmixes rows by each method, with the endmembers of the training
+// set, and visits their abundances, row after row.
+func (d *dataset) eachLinear(rows []example, visit func(method string, abundances []float32)) error {
+	lib, err := libraryOf(d.training)
+	if err != nil {
+		return err
+	}
+	endmembers, err := fitEndmembers(lib)
+	if err != nil {
+		return err
+	}
+	classes := len(endmembers)
+	for _, method := range unmix.Methods {
+		solver, err := unmix.New(method, endmembers)
+		if err != nil {
+			return err
+		}
+		abundances := make([]float32, len(rows)*classes)
+		for i, e := range rows {
+			solver.Solve(abundances[i*classes:][:classes], e.features)
+		}
+		visit(method, abundances)
+	}
+	return nil
+}
+
+// basisOf returns the components of some spectra that networks are trained on.
+func basisOf(rows []example) (*pca, error) {
+	lib, err := libraryOf(rows)
 	if err != nil {
 		return nil, err
 	}
-	classes := len(endmembers)
-	abundances := make([]float32, len(rows)*classes)
-	for i, e := range rows {
-		solver.Solve(abundances[i*classes:][:classes], e.features)
-	}
-	return abundances, nil
+	return fitPCA(lib, networkComponents)
 }

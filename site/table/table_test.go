@@ -33,7 +33,7 @@ func asLibrary(path string, _ Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprint(*l), nil
+	return fmt.Sprint(l.Classes, l.Wavelengths, l.Cover, l.Spectra, l.Names), nil
 }
 
 func printing(read func(string, Options) (*Samples, error)) reader {
