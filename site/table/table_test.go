@@ -19,7 +19,7 @@ const (
 	shares  = "lat,lon,coral,sand\n-14.68,145.45,0.25,0.75\n-14.69,145.46,1,0\n"
 
 	positions     = "[-14.680000,145.450000 -14.690000,145.460000] "
-	libraryResult = "{[coral sand] [421.04 500.5] [[0.25 0.75] [1 0]] [[0.1617 0.2] [0.3 0.4]]}"
+	libraryResult = "{[coral sand] [421.04 500.5] [[0.25 0.75] [1 0]] [[0.1617 0.2] [0.3 0.4]] []}"
 	spectraResult = positions + "[421.04 500.5] [] [[0.1617 0.2] [0.3 0.4]]"
 	labelsResult  = positions + "[] [hard coral sand] [[0 1] [1 0]]"
 	sharesResult  = positions + "[] [coral sand] [[0.25 0.75] [1 0]]"
@@ -33,7 +33,7 @@ func asLibrary(path string, _ Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprint(l.Classes, l.Wavelengths, l.Cover, l.Spectra, l.Names), nil
+	return fmt.Sprint(*l), nil
 }
 
 func printing(read func(string, Options) (*Samples, error)) reader {
