@@ -26,8 +26,14 @@ func TestCountsBecomeSamplesThroughATiltAndAnUnplugging(t *testing.T) {
 	sts := instrument.New(kind, w.Site.Spectral.Wavelengths, 1, false)
 	options := spectrometer.Options{URL: "tcp:127.0.0.1:1", Calibration: filepath.Join(t.TempDir(), "sts.json")} // never opened
 	var now time.Duration
-	for _, step := range []spectrometer.Step{{Reference: spectrometer.Dark, Device: radiometry.STS}, {Reference: spectrometer.White, Depth: 1, Panel: 0.99}} {
-		step.Options, sts.Show = options, step.Reference
+	for _, step := range []spectrometer.Step{
+		{Reference: spectrometer.Dark, Device: radiometry.STS},
+		{Reference: spectrometer.White, Depth: 1, Panel: 0.99},
+		{Reference: spectrometer.Water, Depth: 4, Panel: 0.99},
+	} {
+		if step.Options, sts.Show, sts.PanelDepth = options, instrument.ShowWhite, step.Depth; step.Reference == spectrometer.Dark {
+			sts.Show = instrument.ShowDark
+		}
 		r := must(spectrometer.NewRecording(step))
 		for ; !r.Done(); now += 20 * time.Millisecond {
 			r.Tick(now)
@@ -39,7 +45,7 @@ func TestCountsBecomeSamplesThroughATiltAndAnUnplugging(t *testing.T) {
 	}
 
 	mission := survey.DefaultMission()
-	mission.Distance, mission.Planner = 250, "info-gain"
+	mission.Distance, mission.Planner = 250, "lawnmower"
 	f := sim.NewFlight(w, must(node.NewWorker(w.Site, mission)), mission, loop.Memory{})
 	f.Core.Sensor, f.Core.KeepCounts, sts.Show = must(spectrometer.New(options, w.Site.Spectral)), true, instrument.ShowSeabed
 	const unplugged, replugged = 70 * time.Second, 110 * time.Second

@@ -74,6 +74,10 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 		if result.Summary.EndReason == loop.Unfinished {
 			result.Summary.EndReason += " (" + flight.Said + ")"
 		}
+		// The node may never know of it.
+		if world.Grounded > 0 {
+			result.Summary.Alerts["seconds on the seabed"] = int(math.Ceil(world.Grounded.Seconds()))
+		}
 		score := NewScorer(world.Truth, math.MaxInt).Score(result.Map)
 		curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
 		score.Curve = curve
