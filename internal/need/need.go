@@ -37,6 +37,16 @@ func Program(tb testing.TB, name string) string {
 	return path
 }
 
+// Path returns the file or folder that an environment variable names.
+func Path(tb testing.TB, variable, what string) string {
+	tb.Helper()
+	path := os.Getenv(variable)
+	if _, err := os.Stat(path); err != nil {
+		lacks(tb, what+" (set "+variable+")", err)
+	}
+	return path
+}
+
 func lacks(tb testing.TB, what string, err error) {
 	tb.Helper()
 	if os.Getenv("REEFNODE_NO_SKIP") != "" {

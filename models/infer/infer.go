@@ -3,84 +3,117 @@ package infer
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"codeberg.org/sbinet/npyio/npy"
 
-	"reefnode/internal/vec"
 	"reefnode/internal/whole"
 	"reefnode/models/onnx"
 )
 
+// Options say what to run, and how.
+type Options struct {
+	Model, In, Out  string // paths
+	Repeat, Threads int    // each at least 1
+}
+
 // Result describes a run.
 type Result struct {
-	Shape    [2]int  `json:"shape"` // of the output
+	Shape    []int   `json:"shape"` // of the output
 	MedianMS float64 `json:"median_ms"`
 	Kernels  string  `json:"kernels"`
+	Threads  int     `json:"threads"`
 }
 
-// Run evaluates the model repeat times on the rows of in, and writes the answer
-// to out.
-func Run(modelPath, in, out string, repeat int) (*Result, error) {
-	model, err := onnx.Open(modelPath)
+// Run evaluates the model on the input, and writes the answer.
+func Run(ctx context.Context, o Options) (*Result, error) {
+	model, err := onnx.Open(o.Model)
 	if err != nil {
 		return nil, err
 	}
-	x, err := readRows(in, model.Inputs())
+	x, flattened, err := readRows(o.In, model)
 	if err != nil {
-		return nil, whole.Blame(in, err)
+		return nil, whole.Blame(o.In, err)
 	}
-	rows, width := len(x)/model.Inputs(), model.Outputs()
-	y := make([]float32, rows*width)
-	session := model.NewSession()
-	times := make([]time.Duration, repeat)
+	rows := len(x) / model.Inputs()
+	y := make([]float32, rows*model.Outputs())
+	r := &Result{Shape: model.ResultShape(rows), Kernels: model.Engine(), Threads: min(o.Threads, runtime.GOMAXPROCS(0))}
+	if flattened {
+		r.Shape = []int{rows, model.Outputs()}
+	}
+	session := model.NewParallelSession(r.Threads)
+	times := make([]time.Duration, o.Repeat)
 	for i := range times {
 		start := time.Now()
-		if err := session.Run(x, y); err != nil {
-			return nil, whole.Blame(in, err)
-		}
+		err := session.Run(x, y)
 		times[i] = time.Since(start)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
 	}
 	slices.Sort(times)
-
-	// npy takes the shape from the type, so the rows must be arrays.
-	matrix := reflect.MakeSlice(reflect.SliceOf(reflect.ArrayOf(width, reflect.TypeFor[float32]())), rows, rows)
-	for i := range rows {
-		reflect.Copy(matrix.Index(i), reflect.ValueOf(y[i*width:(i+1)*width]))
-	}
-	err = whole.File(out, func(w io.Writer) error { return npy.Write(w, matrix.Interface()) })
-	return &Result{[2]int{rows, width}, times[repeat/2].Seconds() * 1e3, vec.Name()}, err
+	r.MedianMS = times[o.Repeat/2].Seconds() * 1e3
+	return r, whole.File(o.Out, func(w io.Writer) error { return npy.Write(w, shaped(y, r.Shape)) })
 }
 
-func readRows(path string, width int) ([]float32, error) {
+// shaped returns the numbers as nested arrays, since npy takes the shape from the type.
+func shaped(y []float32, shape []int) any {
+	t := reflect.TypeFor[float32]()
+	for _, n := range slices.Backward(shape) {
+		t = reflect.ArrayOf(n, t)
+	}
+	return reflect.NewAt(t, reflect.ValueOf(y).UnsafePointer()).Elem().Interface()
+}
+
+// readRows takes one row of the model's input, or a batch of them. Rows of
+// several axes may be flattened, and it says so.
+func readRows(path string, model *onnx.Model) (x []float32, flattened bool, err error) {
 	file, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	r, err := npy.NewReader(bytes.NewReader(file))
 	if err != nil {
-		return nil, fmt.Errorf("not a whole .npy file: %w", err)
+		return nil, false, fmt.Errorf("not a whole .npy file: %w", err)
 	}
-	h := r.Header.Descr
+	h, row := r.Header.Descr, model.InputShape()
+	rows := rowsOf(h.Shape, row)
+	if flattened = rows < 1; flattened {
+		rows = rowsOf(h.Shape, []int{model.Inputs()})
+	}
 	switch {
 	case npy.TypeFrom(h.Type) != reflect.TypeFor[float32]():
-		return nil, fmt.Errorf("it holds %s, and the model takes float32", h.Type)
-	case len(h.Shape) == 0 || len(h.Shape) > 2 || h.Shape[len(h.Shape)-1] != width || h.Shape[0] < 1:
-		return nil, fmt.Errorf("its shape is %v, and the model takes rows of %d", h.Shape, width)
+		return nil, false, fmt.Errorf("it holds %s, and the model takes float32", h.Type)
+	case rows < 1:
+		return nil, false, fmt.Errorf("its shape is %v, and the model takes rows of %s", h.Shape, strings.ReplaceAll(strings.Trim(fmt.Sprint(row), "[]"), " ", "×"))
 	case h.Fortran:
-		return nil, errors.New("it is in Fortran order: save numpy.ascontiguousarray of it")
-	case len(h.Shape) == 2 && h.Shape[0] > len(file)/4/width:
-		return nil, errors.New("it is truncated")
+		return nil, false, errors.New("it is in Fortran order: save numpy.ascontiguousarray of it")
+	case rows > len(file)/4/model.Inputs():
+		return nil, false, errors.New("it is truncated")
 	}
-	var x []float32
 	if err := r.Read(&x); err != nil {
-		return nil, fmt.Errorf("it is truncated: %w", err)
+		return nil, false, fmt.Errorf("it is truncated: %w", err)
 	}
-	return x, nil
+	return x, flattened, nil
+}
+
+// rowsOf returns how many rows of one shape another holds, or 0.
+func rowsOf(shape, row []int) int {
+	switch {
+	case slices.Equal(shape, row):
+		return 1
+	case len(shape) > 0 && slices.Equal(shape[1:], row):
+		return shape[0]
+	}
+	return 0
 }

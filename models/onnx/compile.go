@@ -1,174 +1,156 @@
 package onnx
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 )
 
 // The opsets in which the operators mean what this package takes them to.
-const minOpset, maxOpset = 9, 26
+const minOpset, maxOpset = 7, 26
 
-// value is what a name in the graph stands for: a constant, or rows in a buffer.
-type value struct {
-	constant *tensor
-	buffer   *buffer
-	shape    shape // of the rows; it starts with batch
-}
+// freeBatch stands in for a free batch size in the graph's arithmetic on shapes.
+// It is a prime above any real size, so a size that it divides holds the batch.
+const freeBatch = maxElements + 3
 
-// compiler turns nodes into steps, working out every shape on the way.
+// compiler turns nodes into steps, working out every shape on the way. It
+// computes a batch of one row, and follows which axis the other rows would lie
+// along, to refuse an operator that works across them.
 type compiler struct {
-	opset   int64
-	folder  *folder
-	values  map[string]value
-	steps   []step
-	weights map[*tensor]int // how many numbers each constant in use holds
+	*selection
+	source    *source
+	batch     int // as the graph sees it
+	allowance int // elements of memory left
+	values    map[string]value
+	weights   map[string]*tensor // that are not yet values
+	reads     map[string]int     // uses, less those that fusing has spared
+	steps     []step
+	room      []byte    // for reading weights
+	line      []float32 // likewise
 }
 
-func compile(f *file, folder *folder) (*Model, error) {
-	if f.opset < minOpset || f.opset > maxOpset {
-		return nil, fmt.Errorf("opset %d is not supported, only %d to %d", f.opset, minOpset, maxOpset)
+// compile makes a function of rows. If the file fixes the whole input's shape
+// and that cannot be done, the whole input is one row.
+func compile(s *selection, from *source, allowance int) (*program, error) {
+	if s.file.opset < minOpset || s.file.opset > maxOpset {
+		return nil, fmt.Errorf("opset %d is not supported, only %d to %d", s.file.opset, minOpset, maxOpset)
 	}
-	nodes, needed := prune(f)
-	if err := checkOperators(nodes); err != nil {
-		return nil, err
-	}
-	c := &compiler{opset: f.opset, folder: folder, values: map[string]value{}, weights: map[*tensor]int{}}
-	for _, t := range f.initializers {
-		if err := c.define(t.name, value{constant: t}); err != nil {
-			return nil, err
-		}
-	}
-	// Old exporters list the weights among the inputs too.
-	inputs := slices.DeleteFunc(slices.Clone(f.inputs), func(p port) bool {
-		return !needed[p.name] || c.values[p.name].constant != nil
-	})
-	if len(inputs) != 1 {
-		return nil, fmt.Errorf("output %q depends on %d inputs, not 1", f.outputs[0].name, len(inputs))
-	}
-	in, err := inputValue(inputs[0])
-	if err != nil {
-		return nil, fmt.Errorf("input %q: %w", inputs[0].name, err)
-	}
-	c.values[inputs[0].name] = in
-	for _, n := range nodes {
-		if err := c.lower(n); err != nil {
-			return nil, fmt.Errorf("%s node %q: %w", n.op, n.outputs[0], err)
-		}
-	}
-	out := c.values[f.outputs[0].name]
-	if err := checkOutput(f.outputs[0], out); err != nil {
-		return nil, fmt.Errorf("output %q: %w", f.outputs[0].name, err)
-	}
-	return &Model{
-		program: newProgram(c.steps, in.buffer, out.buffer),
-		inShape: in.shape[1:], outShape: out.shape[1:],
-		description: describe(f, inputs[0], nodes, c.weights),
-	}, nil
-}
-
-// prune returns the nodes that the first output needs, and the names they read.
-func prune(f *file) ([]*node, map[string]bool) {
-	needed := map[string]bool{f.outputs[0].name: true}
-	var nodes []*node
-	for _, n := range slices.Backward(f.nodes) {
-		if slices.ContainsFunc(n.outputs, func(name string) bool { return name != "" && needed[name] }) {
-			nodes = append(nodes, n)
-			for _, name := range n.inputs {
-				needed[name] = true
-			}
-		}
-	}
-	slices.Reverse(nodes)
-	return nodes, needed
-}
-
-// checkOperators names all that are missing, not just the first.
-func checkOperators(nodes []*node) error {
 	missing := map[string]bool{}
-	for _, n := range nodes {
+	for _, n := range s.nodes {
 		if _, ok := operators[n.op]; !ok {
 			missing[n.op] = true
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("unsupported operators %q: only dense networks can be run", slices.Sorted(maps.Keys(missing)))
+		return nil, fmt.Errorf("unsupported operators %q", slices.Sorted(maps.Keys(missing)))
 	}
-	return nil
+	var sizes []int
+	if err := attempt(func() { sizes = s.inputSizes() }); err != nil {
+		return nil, fmt.Errorf("input %q: %w", s.input.name, err)
+	}
+	var p *program
+	try := func(batch int, whole bool) error {
+		c := &compiler{selection: s, source: from, batch: batch, allowance: allowance, reads: maps.Clone(s.uses),
+			values: map[string]value{}, weights: map[string]*tensor{}}
+		return attempt(func() { p = c.compile(slices.Clone(sizes), whole) })
+	}
+	var err error
+	switch {
+	case sizes[0] == 0:
+		err = try(freeBatch, false)
+	case len(sizes) == 1 || try(sizes[0], false) != nil:
+		err = try(1, true)
+	}
+	return p, err
 }
 
-func inputValue(p port) (value, error) {
-	if p.elem != float32Type {
-		return value{}, fmt.Errorf("is %v, not float32", p.elem)
+func (c *compiler) compile(sizes []int, whole bool) *program {
+	axes, shapes := plainAxes(sizes...), shapes{whole: whole, in: sizes}
+	if !whole {
+		axes[0].size, shapes.in = 1, sizes[1:]
 	}
-	var dims []int64
-	for _, d := range p.dims {
-		dims = append(dims, d.size)
+	if c.batch > 1 {
+		axes[0].within = 1
 	}
-	if len(dims) < 2 || slices.Min(dims[1:]) < 1 {
-		return value{}, fmt.Errorf("shape %q is not a batch of rows of fixed size", p.describe().Shape)
-	}
-	row, err := newShape(dims[1:], maxWidth)
-	if err != nil {
-		return value{}, err
-	}
-	return value{buffer: &buffer{width: row.size()}, shape: append(shape{batch}, row...)}, nil
+	in := c.fresh(float32Type, axes, upTo(len(axes)), false)
+	c.values[c.input.name] = in
+	c.lowerGraph(c.file.initializers, c.nodes)
+	var out value
+	within(func() { out = c.answer() }, "output %q", c.output.name)
+	shapes.out = out.sizes()
+	shapes.stacked = c.batch > 1 || !whole && out.rank() > 0 && out.axes[0].size == 1
+	return c.link(in.buffer, out.buffer, shapes)
 }
 
-func checkOutput(p port, v value) error {
-	if v.buffer == nil {
-		return errors.New("is not computed from the input")
+func (c *compiler) lowerGraph(initializers []*tensor, nodes []*node) {
+	for _, t := range initializers {
+		c.requireNew(t.name)
+		c.weights[t.name] = t
 	}
-	if p.elem != float32Type {
-		return fmt.Errorf("is %v, not float32", p.elem)
-	}
-	agrees := func(d dim, size int) bool { return d.size < 1 || size == batch || d.size == int64(size) }
-	if p.dims != nil && !slices.EqualFunc(p.dims, v.shape, agrees) {
-		return fmt.Errorf("is declared with shape %q but computed as %v", p.describe().Shape, v.shape)
-	}
-	return nil
-}
-
-func (c *compiler) define(name string, v value) error {
-	if _, ok := c.values[name]; ok {
-		return fmt.Errorf("%q is defined twice", name)
-	}
-	c.values[name] = v
-	return nil
-}
-
-func (c *compiler) lower(n *node) error {
-	op := operators[n.op]
-	if len(n.inputs) < op.required || len(n.inputs) > op.required+op.optional {
-		return fmt.Errorf("cannot take %d inputs", len(n.inputs))
-	}
-	// Dropout's mask is harmless; extra outputs elsewhere ask for training.
-	if n.op != "Dropout" && cmp.Or(n.outputs[1:]...) != "" {
-		return fmt.Errorf("cannot give %d outputs", len(n.outputs))
-	}
-	for _, a := range n.attributes {
-		if holds, ok := op.attributes[a.name]; !ok || holds != a.holds {
-			return fmt.Errorf("unsupported attribute %q", a.name)
+	for _, n := range c.gated(nodes) {
+		require(len(n.outputs) > 0, "a %q node has no output", n.op)
+		op, ok := operators[n.op]
+		if !ok {
+			op, ok = gatedOperators[n.op]
 		}
+		require(ok, "unsupported operators [%q]", n.op)
+		within(func() { c.lower(op, n) }, "%s node %q", n.op, n.outputs[0])
 	}
+}
+
+func (c *compiler) answer() value {
+	v, p := c.lookUp(c.output.name), c.output
+	require(v.items == nil, "is a sequence")
+	require(!v.constant, "is not computed from the input")
+	require(v.elem.real() && (p.elem.real() || p.elem == 0), "is %v, not float32", p.elem)
+	if i := v.rowAxis(); c.batch > 1 {
+		require(i == 0 && v.axes[0].within == v.axes[0].size, "shape %v does not start with the batch", v)
+	}
+	agrees := func(d dim, a axis) bool { return d.size < 1 || a.within > 0 || d.size == int64(a.size) }
+	require(p.dims == nil || slices.EqualFunc(p.dims, v.axes, agrees), "is declared with shape %q but computed as %v", p.describe().Shape, v)
+	return c.rowMajor(v)
+}
+
+func (c *compiler) requireNew(name string) {
+	_, known := c.values[name]
+	require(!known && c.weights[name] == nil, "%q is defined twice", name)
+}
+
+func (c *compiler) lookUp(name string) value {
+	v, ok := c.values[name]
+	if t := c.weights[name]; !ok {
+		require(t != nil, "input %q is not the output of an earlier node, a weight or the graph's input", name)
+		v = c.tensor(t, name)
+		c.values[name] = v
+	}
+	return v
+}
+
+func (c *compiler) lower(op operator, n *node) {
+	require(len(n.inputs) >= op.least && len(n.inputs) <= op.most, "cannot take %d inputs", len(n.inputs))
+	k := &call{compiler: c, node: n, in: make([]value, len(n.inputs)), read: map[string]bool{}}
 	for i, name := range n.inputs {
-		if _, ok := c.values[name]; name != "" && !ok || name == "" && i < op.required {
-			return fmt.Errorf("input %q is not the first output of an earlier node, a weight or the graph's input", name)
+		if name != "" || i < op.least || op.most == many {
+			k.in[i] = c.lookUp(name)
+			require(k.in[i].items == nil || n.op == "SequenceAt" && i == 0, "input %q is a sequence", name)
 		}
 	}
-	v, err := op.lower(call{c, n})
-	if err != nil {
-		return err
+	before := len(c.steps)
+	results := append([]value{op.lower(k)}, k.more...)
+	for _, a := range n.attributes {
+		require(k.read[a.name], "unsupported attribute %q", a.name)
 	}
-	return c.define(n.outputs[0], v)
-}
-
-// emit appends a step that computes rows of the given shape from x and, unless
-// it is nil, y.
-func (c *compiler) emit(run kernel, s shape, x, y *buffer) value {
-	dst := &buffer{width: s.size()}
-	c.steps = append(c.steps, step{run: run, dst: dst, x: x, y: y})
-	return value{buffer: dst, shape: s}
+	for i, name := range n.outputs {
+		if name == "" || i > 0 && c.uses[name] == 0 {
+			continue
+		}
+		require(i < len(results), "cannot give %d outputs", len(n.outputs))
+		v := results[i]
+		require(v.rank() <= maxRank, "shape %v has more than %d axes", v, maxRank)
+		bounded(maxElements, v.sizes()...)
+		require(v.constant || v.count() > 0, "shape %v is empty", v)
+		v.sole = (v.sole || v.steps > before) && c.reads[name] == 1 && len(results) == 1
+		c.requireNew(name)
+		c.values[name] = k.tainted(v)
+	}
 }

@@ -8,9 +8,13 @@ import (
 
 // file is what a ModelProto says, not yet checked for sense.
 type file struct {
-	opset           int64 // of the standard operators
-	producer        string
-	metadata        map[string]string
+	opset    int64 // of the standard operators
+	producer string
+	metadata map[string]string
+	graph
+}
+
+type graph struct {
 	name            string
 	nodes           []*node
 	initializers    []*tensor
@@ -30,6 +34,10 @@ type attribute struct {
 	int    int64
 	floats []byte // little-endian
 	tensor *tensor
+	ints   []int64
+	text   string
+	texts  []string
+	graph  *graph
 }
 
 // port is an input or output of the graph.
@@ -56,7 +64,7 @@ func decode(data []byte) (*file, error) {
 		case modelProducerVersion:
 			version = r.string(f)
 		case modelGraph:
-			r.graph(f, m)
+			r.graph(f, &m.graph)
 		case modelOpsetImport:
 			r.opset(f, m)
 		case modelMetadata:
@@ -106,7 +114,12 @@ func (r *reader) entry(in field, into map[string]string) {
 	into[key] = value
 }
 
-func (r *reader) graph(in field, m *file) {
+func (r *reader) graph(in field, m *graph) {
+	const deepest = 8
+	if r.depth++; r.depth > deepest {
+		r.err = errors.New("graphs lie too deep within one another")
+	}
+	defer func() { r.depth-- }()
 	for f := range r.message(in) {
 		switch f.number {
 		case graphName:
@@ -160,83 +173,18 @@ func (r *reader) attribute(in field) attribute {
 			a.int = r.int(f)
 		case attributeFloats:
 			a.floats = r.appendFloats(a.floats, f)
+		case attributeInts:
+			a.ints = r.appendInts(a.ints, f)
+		case attributeString:
+			a.text = r.string(f)
+		case attributeStrings:
+			a.texts = append(a.texts, r.string(f))
+		case attributeGraph:
+			a.graph = &graph{}
+			r.graph(f, a.graph)
 		case attributeTensor:
 			a.tensor = r.tensor(f)
 		}
 	}
 	return a
-}
-
-func (r *reader) tensor(in field) *tensor {
-	t := &tensor{where: map[string]string{}}
-	var raw []byte
-	for f := range r.message(in) {
-		switch f.number {
-		case tensorName:
-			t.name = r.string(f)
-		case tensorDims:
-			t.dims = r.appendInts(t.dims, f)
-		case tensorDataType:
-			t.elem = dataType(r.int(f))
-		case tensorRawData:
-			raw = r.bytes(f)
-		case tensorFloatData:
-			t.data = r.appendFloats(t.data, f)
-		case tensorInt32Data:
-			t.ints = r.appendInts(t.ints, f)
-		case tensorExternalData:
-			r.entry(f, t.where)
-		case tensorDataLocation:
-			t.external = r.int(f) != 0
-		}
-	}
-	if len(raw) > 0 {
-		t.data = raw
-	}
-	return t
-}
-
-func (r *reader) port(in field) port {
-	var p port
-	for f := range r.message(in) {
-		switch f.number {
-		case valueInfoName:
-			p.name = r.string(f)
-		case valueInfoType:
-			for kind := range r.message(f) {
-				if kind.number == typeTensor {
-					r.tensorType(kind, &p)
-				}
-			}
-		}
-	}
-	return p
-}
-
-func (r *reader) tensorType(in field, p *port) {
-	for f := range r.message(in) {
-		switch f.number {
-		case tensorTypeElem:
-			p.elem = dataType(r.int(f))
-		case tensorTypeShape:
-			for axis := range r.message(f) {
-				if axis.number == shapeDim {
-					p.dims = append(p.dims, r.dim(axis))
-				}
-			}
-		}
-	}
-}
-
-func (r *reader) dim(in field) dim {
-	var d dim
-	for f := range r.message(in) {
-		switch f.number {
-		case dimValue:
-			d.size = r.int(f)
-		case dimParam:
-			d.name = r.string(f)
-		}
-	}
-	return d
 }

@@ -8,16 +8,18 @@ import (
 )
 
 // Description is what a model says about itself. Operators and Parameters count
-// only what the first output needs.
+// only what the answer needs.
 type Description struct {
-	Name       string            `json:"name"`
-	Opset      int               `json:"opset"`
-	Producer   string            `json:"producer"`
-	Inputs     []Port            `json:"inputs"`
-	Outputs    []Port            `json:"outputs"`
-	Operators  map[string]int    `json:"operators"`
-	Parameters int               `json:"parameters"`
-	Metadata   map[string]string `json:"metadata,omitempty"`
+	Name       string         `json:"name"`
+	Opset      int            `json:"opset"`
+	Producer   string         `json:"producer"`
+	Inputs     []Port         `json:"inputs"`
+	Outputs    []Port         `json:"outputs"`
+	Operators  map[string]int `json:"operators"`
+	Parameters int            `json:"parameters"`
+	// Classes are the labels of a scikit-learn classifier, in its output's order.
+	Classes  []string          `json:"classes,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
 }
 
 // Port is an input or output as the file declares it.
@@ -32,6 +34,7 @@ func (m *Model) Describe() Description {
 	d := m.description
 	d.Inputs, d.Outputs = clonePorts(d.Inputs), clonePorts(d.Outputs)
 	d.Operators, d.Metadata = maps.Clone(d.Operators), maps.Clone(d.Metadata)
+	d.Classes = slices.Clone(d.Classes)
 	return d
 }
 
@@ -43,19 +46,30 @@ func clonePorts(ports []Port) []Port {
 	return clones
 }
 
-func describe(f *file, input port, nodes []*node, weights map[*tensor]int) Description {
+func describe(s *selection) Description {
+	f := s.file
 	d := Description{
 		Name: f.name, Opset: int(f.opset), Producer: f.producer, Metadata: f.metadata,
-		Inputs: []Port{input.describe()}, Operators: map[string]int{},
+		Inputs: []Port{s.input.describe()}, Operators: map[string]int{},
 	}
 	for _, p := range f.outputs {
 		d.Outputs = append(d.Outputs, p.describe())
 	}
-	for _, n := range nodes {
+	for _, n := range s.nodes {
 		d.Operators[n.op]++
+		for _, a := range n.attributes {
+			if n.op == zipMap {
+				d.Classes = append(d.Classes, a.texts...)
+				for _, label := range a.ints {
+					d.Classes = append(d.Classes, strconv.FormatInt(label, 10))
+				}
+			}
+		}
 	}
-	for _, count := range weights {
-		d.Parameters += count
+	for _, t := range f.initializers {
+		if size, err := t.size(); err == nil && s.uses[t.name] > 0 && t.elem.real() {
+			d.Parameters += size
+		}
 	}
 	return d
 }

@@ -10,6 +10,9 @@ import (
 // Opset 13 and its file format are read by every runtime since 2020.
 const writtenOpset, writtenIRVersion = 13, 7
 
+// batch stands for a free first axis in a port that is being written.
+const batch = -1
+
 // Layer is y = Activation(x·Weights + Bias).
 type Layer struct {
 	In, Out    int

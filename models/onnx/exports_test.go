@@ -34,20 +34,13 @@ func openExport(tb testing.TB, name string) *Model {
 }
 
 func TestExportsMatchPyTorch(t *testing.T) {
-	for _, name := range []string{"vae", "softmax"} {
+	for _, name := range []string{"vae", "softmax", "conv1d"} {
 		for _, form := range exportForms {
 			t.Run(name+"."+form, func(t *testing.T) {
 				got := run(t, openExport(t, name+"."+form), readFloats(t, name+".in.f32"))
 				wantClose(t, got, readFloats(t, name+".out.f32"))
 			})
 		}
-	}
-}
-
-func TestConvolutionIsRefusedByName(t *testing.T) {
-	for _, form := range exportForms {
-		_, err := Open(need.Data(t, "onnx-exports", "conv1d."+form+".onnx"))
-		wantError(t, err, `"Conv"`)
 	}
 }
 

@@ -1,58 +1,122 @@
 package onnx
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"reefnode/models/internal/compute"
 )
 
 // Model is a network ready to run. It is immutable, and safe to share.
 type Model struct {
-	program           program
-	description       Description
-	inShape, outShape []int
+	shapes
+	description Description
+	engine      string
+	start       func(threads int) backend
+}
+
+// shapes are those of one row.
+type shapes struct {
+	in      []int
+	out     []int // as the graph gives it for one row
+	whole   bool  // the input has no batch axis
+	stacked bool  // the output's first axis grows with the batch
 }
 
 // Load reads a self-contained model; one with external weights is refused. The
 // model keeps no reference to data.
-func Load(data []byte) (*Model, error) { return load(data, nil) }
+func Load(data []byte) (*Model, error) {
+	return load(data, &source{}, func() ([]byte, error) { return data, nil })
+}
 
 // Open reads a model from a file, and any external weights from the file's
-// folder. A path to weights that leaves that folder is refused.
+// folder. A path to weights that leaves that folder is refused. It takes half
+// the memory that ReadFile and Load do.
 func Open(path string) (*Model, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	m, err := load(data, &folder{filepath.Dir(path)})
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	from := &source{folder: filepath.Dir(path), own: io.NewSectionReader(file, 0, info.Size())}
+	defer from.close()
+	var m *Model
+	var data []byte
+	if info.Mode().IsRegular() {
+		data = skim(from.own)
+	} else if data, err = io.ReadAll(io.LimitReader(file, maxFile)); err != nil {
+		return nil, err
+	}
+	if data == nil {
+		err = errors.New("truncated, or not an ONNX model")
+	} else {
+		m, err = load(data, from, func() ([]byte, error) { return ReadFile(path) })
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
 }
 
-func load(data []byte, folder *folder) (*Model, error) {
+// load takes a model's bytes, perhaps skimmed, and a way to get them whole.
+func load(data []byte, from *source, whole func() ([]byte, error)) (*Model, error) {
 	f, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	return compile(f, folder)
+	s, err := selectAnswer(f)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{description: describe(s)}
+	if err := m.prepare(s, from, whole); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Inputs returns the number of values in a row of input.
-func (m *Model) Inputs() int { return m.program.in.width }
+func (m *Model) Inputs() int { return compute.Product(m.in) }
 
-// Outputs returns the number of values in a row of the graph's first output.
-func (m *Model) Outputs() int { return m.program.out.width }
+// Outputs returns the number of values in a row of the answer.
+func (m *Model) Outputs() int { return compute.Product(m.out) }
 
 // InputShape returns the input's shape after the batch axis, such as
 // [3 224 224] for an image with its channels first.
-func (m *Model) InputShape() []int { return slices.Clone(m.inShape) }
+func (m *Model) InputShape() []int { return slices.Clone(m.in) }
 
-// OutputShape returns the output's shape after the batch axis.
-func (m *Model) OutputShape() []int { return slices.Clone(m.outShape) }
+// OutputShape returns the answer's shape after the batch axis.
+func (m *Model) OutputShape() []int {
+	if m.stacked && m.out[0] == 1 {
+		return slices.Clone(m.out[1:])
+	}
+	return slices.Clone(m.out)
+}
+
+// ResultShape returns the shape that the graph gives its answer for so many
+// rows. If that has no batch axis, several rows have one added.
+func (m *Model) ResultShape(rows int) []int {
+	shape := slices.Clone(m.out)
+	if m.stacked {
+		shape[0] *= rows
+	} else if rows != 1 {
+		shape = slices.Insert(shape, 0, rows)
+	}
+	return shape
+}
 
 // Metadata returns a copy of the file's pairs of strings.
 func (m *Model) Metadata() map[string]string { return maps.Clone(m.description.Metadata) }
+
+// Engine says what runs the model: the built-in executor's kernels ("avx512",
+// "avx2", "neon" or "go"), or "onnxruntime" and its provider.
+func (m *Model) Engine() string { return m.engine }

@@ -1,74 +1,94 @@
 package onnx
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"reefnode/internal/vec"
-	"reefnode/models/internal/layer"
+	"reefnode/models/internal/compute"
+	"reefnode/models/internal/kernel"
 )
 
-// dense is y = x·W + bias along the last axis of x.
-type dense struct{ weights, bias []float32 }
-
-func (d dense) run(dst, x, _ []float32) { layer.Dense(dst, x, d.weights, d.bias) }
-
-// newDense checks a node's first two inputs, and returns their product with no
-// bias, and its shape.
-func newDense(c call, transposed bool) (dense, shape, error) {
-	x, err := c.rows(0)
-	if err != nil {
-		return dense{}, nil, err
+// product multiplies stacks of matrices.
+func (c *call) product(a, b value) value {
+	m, n := a.rank()-2, b.rank()-1
+	require(a.axes[m+1].within+b.axes[n-1].within == 0, "multiplying %v by %v would mix the rows of a batch", a, b)
+	require(a.axes[m+1].size == b.axes[n-1].size, "cannot multiply shapes %v and %v", a, b)
+	stack := common(a.with(a.axes[:m]), b.with(b.axes[:n-1]))
+	axes := append(slices.Clone(stack), a.axes[m], b.axes[n])
+	requireOneBatch(axes)
+	dst := c.result(float32Type, axes, upTo(len(axes)), a, b)
+	depth, columns := b.axes[n-1].size, b.axes[n].size
+	if !a.constant && b.constant && b.count() == depth*columns {
+		c.emitDense(dst, c.rowMajor(a), b.with(b.axes[n-1:]))
+		dst.sole = true
+		return dst
 	}
-	w, ws, err := c.constant(1)
-	if err != nil {
-		return dense{}, nil, err
-	}
-	if transposed && len(ws) == 2 {
-		w, ws = layer.Transpose(make([]float32, len(w)), w, ws[1]), shape{ws[1], ws[0]}
-	}
-	last := len(x.shape) - 1
-	if len(ws) != 2 || ws[0] != x.shape[last] {
-		return dense{}, nil, fmt.Errorf("cannot multiply shapes %v and %v", x.shape, ws)
-	}
-	s := append(slices.Clone(x.shape[:last]), ws[1])
-	if ws[1] > maxWidth/s[:last].size() {
-		return dense{}, nil, fmt.Errorf("a row of %v has more than %d elements", s, maxWidth)
-	}
-	return dense{weights: w, bias: make([]float32, ws[1])}, s, nil
+	a = c.rowMajor(c.stretched(a, slices.Concat(stack, a.axes[m:])))
+	b = c.rowMajor(c.stretched(b, slices.Concat(stack, b.axes[n-1:])))
+	c.spend(axes[len(stack)].size + columns)
+	return c.emit(compute.Products(count(stack), axes[len(stack)].size, depth, columns, a.rowStride(), b.rowStride()), dst, a, b)
 }
 
-func lowerMatMul(c call) (value, error) {
-	d, s, err := newDense(c, false)
-	if err != nil {
-		return value{}, err
-	}
-	return c.emit(d.run, s, c.input(0).buffer, nil), nil
+// packing accounts for a packed matrix, whose columns fill whole vectors.
+func (c *compiler) packing(depth, columns int) {
+	c.spend(bounded(4*maxElements, depth, columns+compute.Line))
 }
 
-// lowerGemm folds alpha and beta into the constants of y = alpha·x·W + beta·C.
-func lowerGemm(c call) (value, error) {
-	if c.int("transA", 0) != 0 {
-		return value{}, errors.New("transA would mix the rows of a batch")
-	}
-	d, s, err := newDense(c, c.int("transB", 0) != 0)
-	if err != nil {
-		return value{}, err
-	}
-	if len(s) != 2 {
-		return value{}, fmt.Errorf("shape %v is not a matrix", c.input(0).shape)
-	}
-	vec.Affine(d.weights, d.weights, c.float("alpha", 1), 0)
-	if c.has(2) {
-		bias, err := c.period(2, s)
-		if err != nil {
-			return value{}, err
+func (c *call) emitDense(dst, x, w value) {
+	depth, columns := w.axes[0].size, w.axes[1].size
+	l := c.emitLayer(dst, x, columns)
+	l.pack = func() ([]compute.Step, []int) {
+		c.packing(depth, columns)
+		m := &compute.NewMatrices(1, depth, columns)[0]
+		if w.lies([]int{0, 1}) {
+			c.eachLine(w, columns, func(i int, row []float32) {
+				for j, s := range l.scale {
+					row[j] *= s
+				}
+				m.SetRow(i, row)
+			})
+		} else {
+			c.eachFilter(w.permuted(1, 0), l, m.SetColumn)
 		}
-		beta := c.float("beta", 1)
-		for i := range d.bias {
-			d.bias[i] = beta * bias[i%len(bias)]
-		}
+		return []compute.Step{compute.Dense(m, x.size/depth, l.Finish)}, nil
 	}
-	return c.emit(d.run, s, c.input(0).buffer, nil), nil
+}
+
+// eachFilter passes on the weights of each of a layer's channels, scaled.
+func (c *compiler) eachFilter(w value, l *layer, use func(channel int, weights []float32)) {
+	c.eachLine(w, w.count()/len(l.scale), func(i int, weights []float32) {
+		vec.Affine(weights, weights, l.scale[i], 0)
+		use(i, weights)
+	})
+}
+
+func lowerMatMul(c *call) value {
+	a, b := c.real(0), c.real(1)
+	require(a.rank() > 0 && b.rank() > 0, "cannot multiply shapes %v and %v", a, b)
+	// A vector is a matrix of one row on the left, and of one column on the right.
+	left, right := max(2-a.rank(), 0), max(2-b.rank(), 0)
+	y := c.product(a.inserted(0, left), b.inserted(1, right))
+	return y.without(upTo(y.rank())[y.rank()-1-left : y.rank()-1+right])
+}
+
+func lowerGemm(c *call) value {
+	operand := func(i int, transposed string) value {
+		v := c.real(i)
+		require(v.rank() == 2, "shape %v is not a matrix", v)
+		if c.int(transposed, 0) != 0 {
+			return v.permuted(1, 0)
+		}
+		return v
+	}
+	scaled := func(v value, factor float32) value {
+		if factor == 1 {
+			return v
+		}
+		return c.fused(kernel.Multiply, v, scalar(factor))
+	}
+	y, beta := scaled(c.product(operand(0, "transA"), operand(1, "transB")), c.float("alpha", 1)), c.float("beta", 1)
+	if !c.has(2) {
+		return y
+	}
+	return c.fused(kernel.Add, y, c.stretched(scaled(c.real(2), beta), y.axes))
 }

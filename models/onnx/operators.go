@@ -1,102 +1,139 @@
 package onnx
 
 import (
-	"fmt"
+	"math"
 
-	"reefnode/internal/vec"
-	"reefnode/models/internal/layer"
+	"reefnode/models/internal/compute"
+	"reefnode/models/internal/kernel"
 )
 
-// operator says what a node may carry, and how it becomes steps.
+// operator says how many inputs a node takes, and turns it into steps.
 type operator struct {
-	required, optional int // numbers of inputs
-	attributes         attributes
-	lower              func(call) (value, error)
+	least, most int
+	lower       func(*call) value
 }
 
-// attributes gives the type that each name must hold. Any other is refused: to
-// ignore it could change the answer.
-type attributes map[string]int64
+const many = 1 << 12
 
-var operators = map[string]operator{
-	"Gemm":   {2, 1, attributes{"alpha": holdsFloat, "beta": holdsFloat, "transA": holdsInt, "transB": holdsInt}, lowerGemm},
-	"MatMul": {2, 0, nil, lowerMatMul},
+func plus(a, b float64) float64  { return a + b }
+func times(a, b float64) float64 { return a * b }
 
-	"Add":                {2, 0, nil, arithmetic(add)},
-	"Sub":                {2, 0, nil, arithmetic(subtract)},
-	"Mul":                {2, 0, nil, arithmetic(multiply)},
-	"Div":                {2, 0, nil, arithmetic(divide)},
-	"BatchNormalization": {5, 0, attributes{"epsilon": holdsFloat, "momentum": holdsFloat, "training_mode": holdsInt}, lowerBatchNorm},
+// operators is filled by init, since If and Mean look in it.
+var operators map[string]operator
 
-	"Relu":      {1, 0, nil, activation(layer.Relu)},
-	"Sigmoid":   {1, 0, nil, activation(layer.Sigmoid)},
-	"Tanh":      {1, 0, nil, activation(layer.Tanh)},
-	"Exp":       {1, 0, nil, activation(vec.Exp)},
-	"LeakyRelu": {1, 0, attributes{"alpha": holdsFloat}, lowerLeakyRelu},
-	"Softmax":   {1, 0, attributes{"axis": holdsInt}, lowerSoftmax},
+func init() {
+	operators = map[string]operator{
+		"Gemm":          {2, 3, lowerGemm},
+		"MatMul":        {2, 2, lowerMatMul},
+		"Einsum":        {1, 2, lowerEinsum},
+		"Conv":          {2, 3, lowerConv},
+		"ConvTranspose": {2, 3, lowerConvTranspose},
 
-	"Identity": {1, 0, nil, lowerIdentity},
-	"Dropout":  {1, 2, attributes{"ratio": holdsFloat, "seed": holdsInt}, lowerDropout},
-	"Flatten":  {1, 0, attributes{"axis": holdsInt}, lowerFlatten},
-	"Constant": {0, 0, attributes{"value": holdsTensor, "value_float": holdsFloat, "value_floats": holdsFloats}, lowerConstant},
-}
+		"MaxPool":           pool(compute.Largest),
+		"AveragePool":       pool(compute.Mean),
+		"GlobalMaxPool":     globalPool((*compiler).largest),
+		"GlobalAveragePool": globalPool((*compiler).mean),
+		"ReduceSum":         reduce(func(c *compiler, x value, axes []int) value { return c.sum(x, axes, 1) }, 0),
+		"ReduceMean":        reduce((*compiler).mean, math.NaN()),
+		"ReduceMax":         reduce((*compiler).largest, math.Inf(-1)),
+		"ReduceMin":         reduce(folding(math.Min), math.Inf(1)),
+		"ReduceProd":        reduce(folding(times), 1),
+		"ReduceL1":          reduce((*compiler).sumOfSizes, 0),
+		"ReduceL2":          reduce((*compiler).length, 0),
+		"ReduceSumSquare":   reduce((*compiler).sumOfSquares, 0),
 
-// call is one node being compiled. Its inputs exist, and its attributes have
-// the types that its operator lists.
-type call struct {
-	*compiler
-	*node
-}
+		"BatchNormalization":    {5, 5, lowerBatchNorm},
+		"LayerNormalization":    {2, 3, lowerLayerNorm},
+		"InstanceNormalization": {3, 3, lowerInstanceNorm},
+		"GroupNormalization":    {3, 3, lowerGroupNorm},
+		"LpNormalization":       {1, 1, lowerLpNorm},
+		"LRN":                   {1, 1, lowerLRN},
 
-func (c call) has(input int) bool { return input < len(c.inputs) && c.inputs[input] != "" }
+		"Add":  arithmetic(kernel.Add, 2, 2, plus),
+		"Sub":  arithmetic(kernel.Subtract, 2, 2, func(a, b float64) float64 { return a - b }),
+		"Mul":  arithmetic(kernel.Multiply, 2, 2, times),
+		"Div":  arithmetic(kernel.Divide, 2, 2, func(a, b float64) float64 { return a / b }),
+		"Sum":  arithmetic(kernel.Add, 1, many, plus),
+		"Mean": {1, many, lowerMean},
+		"Max":  extreme(math.Max),
+		"Min":  extreme(math.Min),
+		"Pow":  {2, 2, lowerPow},
+		"Mod":  {2, 2, lowerMod},
 
-func (c call) input(i int) value { return c.values[c.inputs[i]] }
+		"Equal":          test(2, func(a, b float64) bool { return a == b }),
+		"Less":           test(2, func(a, b float64) bool { return a < b }),
+		"LessOrEqual":    test(2, func(a, b float64) bool { return a <= b }),
+		"Greater":        test(2, func(a, b float64) bool { return a > b }),
+		"GreaterOrEqual": test(2, func(a, b float64) bool { return a >= b }),
+		"And":            test(2, func(a, b float64) bool { return a != 0 && b != 0 }),
+		"Or":             test(2, func(a, b float64) bool { return a != 0 || b != 0 }),
+		"Not":            test(1, func(a, _ float64) bool { return a == 0 }),
+		"IsNaN":          test(1, func(a, _ float64) bool { return math.IsNaN(a) }),
+		"Where":          {3, 3, lowerWhere},
 
-// rows returns an input that must depend on the graph's input.
-func (c call) rows(i int) (value, error) {
-	v := c.input(i)
-	if v.buffer == nil {
-		return v, fmt.Errorf("input %q must not be a constant", c.inputs[i])
+		"Relu":        {1, 1, func(c *call) value { return c.clip(0, math.Inf(1)) }},
+		"Clip":        {1, 3, lowerClip},
+		"LeakyRelu":   {1, 1, func(c *call) value { return c.activate(kernel.Leaky(c.float("alpha", 0.01))) }},
+		"PRelu":       {2, 2, lowerPRelu},
+		"Elu":         {1, 1, func(c *call) value { return c.elu(c.float("alpha", 1), 1) }},
+		"Selu":        {1, 1, lowerSelu},
+		"Celu":        {1, 1, lowerCelu},
+		"Gelu":        {1, 1, lowerGelu},
+		"Sigmoid":     activation(kernel.Logistic),
+		"Tanh":        activation(kernel.Tanh),
+		"Erf":         activation(kernel.Erf),
+		"HardSigmoid": {1, 1, func(c *call) value { return c.activate(hardSigmoid(c)) }},
+		"HardSwish":   activation(kernel.Ramp(1./6, 0.5).Gated()),
+		"Softplus":    function(softplus),
+		"Softsign":    function(func(x float64) float64 { return x / (1 + math.Abs(x)) }),
+		"Mish":        function(func(x float64) float64 { return x * math.Tanh(softplus(x)) }),
+		"Softmax":     {1, 1, lowerSoftmax},
+		"LogSoftmax":  {1, 1, lowerLogSoftmax},
+
+		"Exp":        {1, 1, func(c *call) value { return c.exp(c.real(0)) }},
+		"Sqrt":       {1, 1, func(c *call) value { return c.sqrt(c.real(0)) }},
+		"Reciprocal": {1, 1, func(c *call) value { return c.divide(scalar(1), c.real(0)) }},
+		"Log":        function(math.Log),
+		"Abs":        function(math.Abs),
+		"Neg":        function(func(x float64) float64 { return -x }),
+		"Sign":       function(sign),
+		"Floor":      function(math.Floor),
+		"Ceil":       function(math.Ceil),
+		"Round":      function(math.RoundToEven),
+		"Sin":        function(math.Sin),
+		"Cos":        function(math.Cos),
+
+		"Shape":     {1, 1, lowerShape},
+		"Size":      {1, 1, func(c *call) value { return c.sizesOf([]int{c.logicalCount(c.in[0].axes)}) }},
+		"Reshape":   {2, 2, lowerReshape},
+		"Flatten":   {1, 1, lowerFlatten},
+		"Squeeze":   {1, 2, lowerSqueeze},
+		"Unsqueeze": {1, 2, lowerUnsqueeze},
+		"Transpose": {1, 1, lowerTranspose},
+		"Expand":    {2, 2, lowerExpand},
+		"Tile":      {2, 2, lowerTile},
+		"Slice":     {1, 5, lowerSlice},
+		"Split":     {1, 2, lowerSplit},
+		"Concat":    {1, many, lowerConcat},
+		"Gather":    {2, 2, lowerGather},
+		"Pad":       {1, 4, lowerPad},
+		"Resize":    {1, 4, lowerResize},
+
+		"SplitToSequence": {1, 2, lowerSplitToSequence},
+		"SequenceAt":      {2, 2, lowerSequenceAt},
+
+		"Constant":        {0, 0, lowerConstant},
+		"ConstantOfShape": {1, 1, lowerConstantOfShape},
+		"Range":           {3, 3, lowerRange},
+		"Identity":        {1, 1, lowerIdentity},
+		"Dropout":         {1, 3, lowerDropout},
+		"Cast":            {1, 1, func(c *call) value { return c.cast(dataType(c.int("to", 0))) }},
+		"CastLike":        {2, 2, func(c *call) value { return c.cast(c.in[1].elem) }},
+		"If":              {1, 1, lowerIf},
+
+		"ai.onnx.ml.Scaler":                {1, 1, lowerScaler},
+		"ai.onnx.ml.Normalizer":            {1, 1, lowerNormalizer},
+		"ai.onnx.ml.ArrayFeatureExtractor": {2, 2, func(c *call) value { return c.gather(-1) }},
+		zipMap:                             {1, 1, lowerZipMap},
 	}
-	return v, nil
-}
-
-// constant returns a copy of an input that must be known at load.
-func (c call) constant(i int) ([]float32, shape, error) {
-	t := c.input(i).constant
-	if t == nil {
-		return nil, nil, fmt.Errorf("input %q must be a constant", c.inputs[i])
-	}
-	data, s, err := t.floats(c.folder)
-	if err != nil {
-		return nil, nil, fmt.Errorf("tensor %q: %w", c.inputs[i], err)
-	}
-	c.weights[t] = len(data)
-	return data, s, nil
-}
-
-// period returns a constant input broadcast to a shape.
-func (c call) period(i int, to shape) ([]float32, error) {
-	data, from, err := c.constant(i)
-	if err != nil {
-		return nil, err
-	}
-	return broadcast(data, from, to)
-}
-
-func (c call) attribute(name string, fallback attribute) attribute {
-	for _, a := range c.attributes {
-		if a.name == name {
-			return a
-		}
-	}
-	return fallback
-}
-
-func (c call) int(name string, fallback int64) int64 {
-	return c.attribute(name, attribute{int: fallback}).int
-}
-
-func (c call) float(name string, fallback float32) float32 {
-	return c.attribute(name, attribute{float: fallback}).float
 }

@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -21,7 +22,9 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var r reader
-	inline := func(f field) message { return r.inline(f, &folder{filepath.Dir(path)}) }
+	from := &source{folder: filepath.Dir(path)}
+	defer from.close()
+	inline := func(f field) message { return r.inline(f, from) }
 	within := func(number protowire.Number, edit func(field) message) func(field) message {
 		return func(f field) message { return r.rewrite(f.data, number, edit) }
 	}
@@ -49,12 +52,15 @@ func (r *reader) rewrite(data []byte, number protowire.Number, edit func(field) 
 }
 
 // inline returns a tensor with its numbers inside it.
-func (r *reader) inline(in field, folder *folder) message {
+func (r *reader) inline(in field, from *source) message {
 	t := r.tensor(in)
 	if !t.external {
 		return in.data
 	}
-	data, err := t.bytes(folder)
+	data, err := t.bytes(from)
+	if r.inlined += len(data); r.inlined > maxFile {
+		err = errors.New("the weights pass the 2 GB that one file can hold")
+	}
 	if err != nil {
 		r.err = fmt.Errorf("tensor %q: %w", t.name, err)
 	}

@@ -29,23 +29,28 @@ const (
 	nodeAttribute = 5
 	nodeDomain    = 7
 
-	attributeName   = 1
-	attributeFloat  = 2
-	attributeInt    = 3
-	attributeString = 4
-	attributeTensor = 5
-	attributeFloats = 7
-	attributeInts   = 8
-	attributeType   = 20
+	attributeName    = 1
+	attributeFloat   = 2
+	attributeInt     = 3
+	attributeString  = 4
+	attributeTensor  = 5
+	attributeGraph   = 6
+	attributeFloats  = 7
+	attributeInts    = 8
+	attributeStrings = 9
+	attributeType    = 20
 
 	tensorDims         = 1
 	tensorDataType     = 2
 	tensorFloatData    = 4
 	tensorInt32Data    = 5
+	tensorInt64Data    = 7
 	tensorName         = 8
 	tensorRawData      = 9
+	tensorDoubleData   = 10
 	tensorExternalData = 13
 	tensorDataLocation = 14
+	tensorSkimmed      = 1000 // our own: see skim
 
 	valueInfoName   = 1
 	valueInfoType   = 2
@@ -63,6 +68,7 @@ const (
 	holdsInt    = 2
 	holdsString = 3
 	holdsTensor = 4
+	holdsGraph  = 5
 	holdsFloats = 6
 	holdsInts   = 7
 )
@@ -71,10 +77,22 @@ const (
 type dataType int64
 
 const (
-	float32Type dataType = 1
-	int64Type   dataType = 7
-	boolType    dataType = 9
+	float32Type  dataType = 1
+	int32Type    dataType = 6
+	int64Type    dataType = 7
+	boolType     dataType = 9
+	float16Type  dataType = 10
+	float64Type  dataType = 11
+	bfloat16Type dataType = 16
 )
+
+// widths has the bytes of each type that can be read.
+var widths = map[dataType]int{float32Type: 4, int32Type: 4, int64Type: 8, boolType: 1, float16Type: 2, float64Type: 8, bfloat16Type: 2}
+
+// real says whether the type is computed in float32.
+func (t dataType) real() bool {
+	return t == float32Type || t == float16Type || t == float64Type || t == bfloat16Type
+}
 
 func (t dataType) String() string {
 	names := [...]string{

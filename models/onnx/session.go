@@ -1,40 +1,46 @@
 package onnx
 
-import "fmt"
-
-// A block of rows is small enough to stay in the second-level cache.
-const (
-	maxBlockRows     = 240
-	maxBlockElements = 1 << 17
+import (
+	"fmt"
+	"runtime"
 )
 
 // Session holds the working memory for running a model. It is not safe for
-// concurrent use.
+// concurrent use, and needs no closing.
 type Session struct {
-	program *program
-	memory  []float32
+	inputs, outputs int
+	backend         backend
 }
 
-// NewSession returns a session; it is cheap, and takes memory as it needs it.
-func (m *Model) NewSession() *Session { return &Session{program: &m.program} }
+// backend is an engine's side of a session.
+type backend interface {
+	run(rows int, in, out []float32) error
+	close()
+}
 
-// Run computes a row of out for each row of in. It fails only if their lengths
-// do not fit the model, and allocates only when a batch is the largest so far.
+// NewSession returns a session that runs on its caller's goroutine alone.
+func (m *Model) NewSession() *Session { return m.NewParallelSession(1) }
+
+// NewParallelSession returns a session that shares large work between so many
+// threads, or as many as Go may use if that is fewer.
+func (m *Model) NewParallelSession(threads int) *Session {
+	s := &Session{m.Inputs(), m.Outputs(), m.start(max(1, min(threads, runtime.GOMAXPROCS(0))))}
+	runtime.AddCleanup(s, backend.close, s.backend)
+	return s
+}
+
+// Run computes a row of out for each row of in. The built-in executor fails only
+// if their lengths do not fit the model, and allocates only when a batch is the
+// largest so far.
 func (s *Session) Run(in, out []float32) error {
-	p := s.program
-	rows := len(in) / p.in.width
-	if len(in) != rows*p.in.width {
-		return fmt.Errorf("the model takes rows of %d values, but was given %d", p.in.width, len(in))
+	rows := len(in) / s.inputs
+	if len(in) != rows*s.inputs {
+		return fmt.Errorf("the model takes rows of %d values, but was given %d", s.inputs, len(in))
 	}
-	if len(out) != rows*p.out.width {
-		return fmt.Errorf("the model gives %d values for %d rows, but there is room for %d", rows*p.out.width, rows, len(out))
+	if len(out) != rows*s.outputs {
+		return fmt.Errorf("the model gives %d values for %d rows, but there is room for %d", rows*s.outputs, rows, len(out))
 	}
-	block := min(rows, maxBlockRows, 1+maxBlockElements/max(p.width, 1))
-	if len(s.memory) < block*p.width {
-		s.memory = make([]float32, block*p.width)
-	}
-	for i := 0; i < rows; i += block {
-		p.run(min(block, rows-i), in[i*p.in.width:], out[i*p.out.width:], s.memory)
-	}
-	return nil
+	err := s.backend.run(rows, in, out)
+	runtime.KeepAlive(s)
+	return err
 }

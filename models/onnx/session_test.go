@@ -89,8 +89,8 @@ func TestMemoryIsBoundedAndReused(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
-	if allocs != 0 || len(s.memory) > 2*8*maxBlockRows {
-		t.Errorf("%v allocations a call, and %d elements held", allocs, len(s.memory))
+	if allocs != 0 || len(s.backend.(*runner).lanes[0].memory) > 2*16*maxBlockRows {
+		t.Errorf("%v allocations a call, and %d elements held", allocs, len(s.backend.(*runner).lanes[0].memory))
 	}
 }
 

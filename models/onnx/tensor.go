@@ -1,10 +1,11 @@
 package onnx
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"math"
-	"slices"
 )
 
 // tensor is a TensorProto. Its numbers are read only if the answer needs them.
@@ -12,55 +13,101 @@ type tensor struct {
 	name     string
 	elem     dataType
 	dims     []int64
-	data     []byte // little-endian
-	ints     []int64
+	data     []byte  // little-endian
+	ints     []int64 // in place of data: integers, or the bits of 16-bit floats
+	skimmed  []int64 // or else an offset and a length in the model's file
 	external bool
 	where    map[string]string // if external: location, offset and length
 }
 
-// floats returns a new copy of the numbers. They are read from folder, which
-// may be nil, if the tensor is external.
-func (t *tensor) floats(folder *folder) ([]float32, shape, error) {
-	if t.elem != float32Type {
-		return nil, nil, fmt.Errorf("is %v, not float32", t.elem)
-	}
-	s, err := newShape(t.dims, maxElements)
-	if err != nil {
-		return nil, nil, err
-	}
-	data := t.data
-	if t.external {
-		if data, err = folder.read(t.where, 4*s.size()); err != nil {
-			return nil, nil, fmt.Errorf("external weights in %q: %w", t.where["location"], err)
+func (t *tensor) size() (int, error) {
+	size, bound := int64(1), int64(1)
+	for _, d := range t.dims {
+		if d < 0 || d > maxElements/bound || len(t.dims) > maxRank {
+			return 0, fmt.Errorf("shape %v must hold at most %d elements on %d axes", t.dims, maxElements, maxRank)
 		}
+		size, bound = size*d, bound*max(d, 1)
 	}
-	if len(data) != 4*s.size() {
-		return nil, nil, fmt.Errorf("has %d bytes where shape %v needs %d", len(data), s, 4*s.size())
-	}
-	values := make([]float32, s.size())
-	for i := range values {
-		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-		if math.IsNaN(float64(values[i])) {
-			return nil, nil, fmt.Errorf("element %d is NaN", i)
-		}
-	}
-	return values, s, nil
+	return int(size), nil
 }
 
-func (t *tensor) isFalse() bool {
-	return t.elem == boolType && (slices.Equal(t.data, []byte{0}) || slices.Equal(t.ints, []int64{0}))
+// open checks the tensor, and returns its bytes and the number of its elements.
+func (t *tensor) open(from *source) (io.Reader, int, error) {
+	width := widths[t.elem]
+	size, err := t.size()
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case width == 0:
+		return nil, 0, fmt.Errorf("is %v, which is not supported", t.elem)
+	case len(t.ints) == size && size > 0 && !t.external:
+		var data []byte
+		for _, v := range t.ints {
+			data = binary.LittleEndian.AppendUint64(data, uint64(v))[:len(data)+width]
+		}
+		return bytes.NewReader(data), size, nil
+	}
+	r, err := from.open(t, int64(size)*int64(width))
+	return r, size, err
 }
 
-// bytes reads an external tensor.
-func (t *tensor) bytes(folder *folder) ([]byte, error) {
-	s, err := newShape(t.dims, maxElements)
+func (t *tensor) bytes(from *source) ([]byte, error) {
+	r, size, err := t.open(from)
 	if err != nil {
 		return nil, err
 	}
-	width := map[dataType]int{float32Type: 4, 6: 4, int64Type: 8, boolType: 1, 10: 2, 11: 8}[t.elem]
-	data, err := folder.read(t.where, width*s.size())
-	if err != nil {
-		return nil, fmt.Errorf("external weights in %q: %w", t.where["location"], err)
+	data := make([]byte, size*widths[t.elem])
+	_, err = io.ReadFull(r, data)
+	return data, err
+}
+
+// readReals fills dst from r, by way of room.
+func readReals(dst []float32, r io.Reader, elem dataType, room []byte) error {
+	width, order := widths[elem], binary.LittleEndian
+	for len(dst) > 0 {
+		part := dst[:min(len(dst), len(room)/width)]
+		if _, err := io.ReadFull(r, room[:len(part)*width]); err != nil {
+			return err
+		}
+		for i := range part {
+			switch elem {
+			case float32Type:
+				part[i] = math.Float32frombits(order.Uint32(room[4*i:]))
+			case float64Type:
+				part[i] = float32(math.Float64frombits(order.Uint64(room[8*i:])))
+			case bfloat16Type:
+				part[i] = math.Float32frombits(uint32(order.Uint16(room[2*i:])) << 16)
+			default:
+				part[i] = widen(order.Uint16(room[2*i:]))
+			}
+		}
+		dst = dst[len(part):]
 	}
-	return data, nil
+	return nil
+}
+
+// widen converts a float16: the product moves the exponent's bias, and makes a
+// denormal normal.
+func widen(half uint16) float32 {
+	sign, rest := uint32(half&0x8000)<<16, uint32(half&0x7fff)<<13
+	if half&0x7c00 == 0x7c00 {
+		return math.Float32frombits(sign | 0x7f800000 | rest)
+	}
+	return math.Float32frombits(sign|rest) * 0x1p112
+}
+
+// wholeNumbers converts the bytes of an integer or boolean tensor.
+func wholeNumbers(data []byte, elem dataType) []float64 {
+	list := make([]float64, len(data)/widths[elem])
+	for i := range list {
+		switch elem {
+		case int64Type:
+			list[i] = float64(int64(binary.LittleEndian.Uint64(data[8*i:])))
+		case int32Type:
+			list[i] = float64(int32(binary.LittleEndian.Uint32(data[4*i:])))
+		default:
+			list[i] = float64(min(data[i], 1))
+		}
+	}
+	return list
 }

@@ -19,7 +19,11 @@ type field struct {
 
 // reader takes protocol buffers apart. It keeps its first error and yields no
 // field after it, so that callers check once, at the end.
-type reader struct{ err error }
+type reader struct {
+	err     error
+	inlined int // bytes of external weights
+	depth   int // of graphs
+}
 
 func (r *reader) fields(b []byte) iter.Seq[field] {
 	return func(yield func(field) bool) {

@@ -1,0 +1,190 @@
+package onnx
+
+import "slices"
+
+func lowerSlice(c *call) value {
+	x, starts, ends, axes, steps := c.in[0], c.list("starts", 1), c.list("ends", 2), c.list("axes", 3), c.list("", 4)
+	if axes == nil {
+		axes = upTo(len(starts))
+	}
+	if steps == nil {
+		steps = slices.Repeat([]int{1}, len(starts))
+	}
+	require(len(ends) == len(starts) && len(axes) == len(starts) && len(steps) == len(starts), "the lists differ in length")
+	for k, i := range places(axes, x.rank()) {
+		// Only all of the batch may be taken.
+		size, step := x.axes[i].size, steps[k]
+		if starts[k] == 0 && step == 1 && (ends[k] >= c.logical(x.axes[i]) || ends[k] >= freeBatch) {
+			continue
+		}
+		across(x, i)
+		for _, v := range c.in[1:] {
+			require(v.taint == untainted || c.batch != freeBatch || max(starts[k], -starts[k], ends[k], -ends[k])%freeBatch != 0 || ends[k] == 0, "the slice depends on the number of rows in the batch")
+		}
+		require(step != 0, "a step is 0")
+		first, n := clampIndex(starts[k], size, 0, size), 0
+		if step > 0 {
+			n = (clampIndex(ends[k], size, 0, size) - first + step - 1) / step
+		} else {
+			first = min(first, size-1)
+			n = (clampIndex(ends[k], size, -1, size-1) - first + step + 1) / step
+		}
+		x = x.sliced(i, first, max(n, 0), step)
+	}
+	return x
+}
+
+func lowerSplit(c *call) value {
+	x, sizes, parts := c.in[0], c.list("split", 1), len(c.outputs)
+	i := across(x, c.int("axis", 0))
+	require(c.int("num_outputs", parts) == parts, "num_outputs is not %d", parts)
+	if size := x.axes[i].size; sizes == nil {
+		each := (size + parts - 1) / parts
+		sizes = append(slices.Repeat([]int{each}, parts-1), size-each*(parts-1))
+	}
+	require(len(sizes) == parts, "sizes %v do not give %d outputs", sizes, parts)
+	results := x.divided(i, sizes)
+	c.more = results[1:]
+	return results[0]
+}
+
+func (v value) divided(i int, sizes []int) (parts []value) {
+	at := 0
+	for _, n := range sizes {
+		require(n >= 0 && n <= v.axes[i].size-at, "sizes %v do not divide shape %v", sizes, v)
+		parts, at = append(parts, v.sliced(i, at, n, 1)), at+n
+	}
+	require(at == v.axes[i].size, "sizes %v do not divide shape %v", sizes, v)
+	return parts
+}
+
+// lowerSplitToSequence gives a list that only SequenceAt can read. PyTorch
+// writes chunk and unbind so, when told not to optimise.
+func lowerSplitToSequence(c *call) value {
+	x, sizes, drops := c.in[0], c.list("", 1), c.int("keepdims", 1) == 0 && !c.has(1)
+	i := across(x, c.int("axis", 0))
+	if size := x.axes[i].size; !c.has(1) || c.in[1].rank() == 0 {
+		each := tame(c.number(1, 1))
+		require(each > 0 && size > 0 && size/each < many, "cannot cut shape %v into parts of %d", x, each)
+		sizes = append(slices.Repeat([]int{each}, (size-1)/each), (size-1)%each+1)
+	}
+	x.items = x.divided(i, sizes)
+	require(len(x.items) > 0, "shape %v is empty", x)
+	for k, part := range x.items {
+		if x.items[k].sole = false; drops {
+			x.items[k].axes = part.dropped(i).axes
+		}
+	}
+	return x
+}
+
+func lowerSequenceAt(c *call) value {
+	return c.in[0].items[place(tame(c.number(1, 0)), len(c.in[0].items))]
+}
+
+func lowerConcat(c *call) value {
+	c.requireSameType(0)
+	i := across(c.in[0], c.int("axis", 0))
+	axes, order := slices.Clone(c.in[0].axes), upTo(c.in[0].rank())
+	axes[i].size = 0
+	longest := 0
+	for _, v := range c.in {
+		require(v.rank() == len(axes) && sameShape(v.dropped(across(v, i)).axes, c.in[0].dropped(i).axes), "shapes %v and %v do not join", c.in[0], v)
+		if axes[i].size += v.axes[i].size; !v.constant && v.count() > longest {
+			order, longest = v.order(), v.count()
+		}
+	}
+	dst, at := c.result(c.in[0].elem, axes, order, c.in...), 0
+	for _, v := range c.in {
+		c.assign(dst.sliced(i, at, v.axes[i].size, 1), v)
+		at += v.axes[i].size
+	}
+	return dst
+}
+
+func lowerGather(c *call) value { return c.gather(c.int("axis", 0)) }
+
+func (c *call) gather(i int) value {
+	x, list := c.in[0], slices.Clone(c.list("", 1))
+	i = across(x, i)
+	c.requireUntainted(c.in[1])
+	size := x.axes[i].size
+	for k, n := range list {
+		require(n >= -size && n < size, "index %d is outside axis %d of %v", n, i, x)
+		list[k] = (n + size) % size
+	}
+	if len(list) == 1 {
+		x = x.sliced(i, list[0], 1, 1)
+	} else {
+		x = c.picked(x, i, list)
+	}
+	indices := packed(c.in[1].axes, upTo(c.in[1].rank()))
+	for k := range indices {
+		indices[k].stride *= x.axes[i].stride
+	}
+	return x.with(slices.Concat(x.axes[:i], indices, x.axes[i+1:]))
+}
+
+// padded returns x amid a constant, lying in an order.
+func (c *compiler) padded(x value, before, after, order []int, fill value) value {
+	axes := slices.Clone(x.axes)
+	for i := range axes {
+		axes[i].size += before[i] + after[i]
+	}
+	if sameShape(axes, x.axes) {
+		return c.arranged(x, order)
+	}
+	dst := c.result(x.elem, axes, order, x)
+	inside := dst
+	for _, i := range order {
+		for _, margin := range []value{inside.sliced(i, 0, before[i], 1), inside.sliced(i, axes[i].size-after[i], after[i], 1)} {
+			c.assign(margin, c.stretched(fill, margin.axes))
+		}
+		inside = inside.sliced(i, before[i], x.axes[i].size, 1)
+	}
+	c.assign(inside, x)
+	return dst
+}
+
+func lowerPad(c *call) value {
+	x, pads, axes := c.in[0], c.list("pads", 1), c.list("", 3)
+	if axes == nil {
+		axes = upTo(x.rank())
+	}
+	require(len(pads) == 2*len(axes), "pads %v do not fit shape %v", pads, x)
+	mode, fill := c.choice("mode", "constant", "reflect", "edge", "wrap"), c.number(2, float64(c.float("value", 0)))
+	before, after := make([]int, x.rank()), make([]int, x.rank())
+	for k, i := range places(axes, x.rank()) {
+		if left, right := pads[k], pads[len(axes)+k]; left != 0 || right != 0 {
+			kept := x.axes[across(x, i)].size + min(left, 0) + min(right, 0)
+			require(kept > 0 && max(left, right) < maxWidth, "pads %v do not fit shape %v", pads, x)
+			x, before[i], after[i] = x.sliced(i, max(-left, 0), kept, 1), max(left, 0), max(right, 0)
+		}
+	}
+	if mode == "constant" {
+		return c.padded(x, before, after, x.order(), numbersOf(x.elem, []float64{fill}))
+	}
+	for i := range before {
+		if size := x.axes[i].size; before[i]+after[i] > 0 {
+			c.spend(2 * (before[i] + size + after[i]))
+			list := make([]int, before[i]+size+after[i])
+			for k := range list {
+				list[k] = beyond(k-before[i], size, mode)
+			}
+			x = c.picked(x, i, list)
+		}
+	}
+	return x
+}
+
+// beyond returns the place on an axis that stands for one past its ends.
+func beyond(i, size int, mode string) int {
+	switch period := 2*size - 2; {
+	case mode == "wrap":
+		return (i%size + size) % size
+	case mode == "reflect" && size > 1:
+		i = max(i, -i) % period
+		return min(i, period-i)
+	}
+	return min(max(i, 0), size-1)
+}
