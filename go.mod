@@ -7,6 +7,7 @@ require (
 	github.com/blackjack/webcam v0.6.2
 	github.com/bluenviron/gomavlib/v3 v3.3.5
 	github.com/creack/pty v1.1.24
+	github.com/gen2brain/jpegn v0.4.2
 	github.com/klauspost/compress v1.20.5
 	github.com/mattn/go-shellwords v1.0.17
 	github.com/paulmach/orb v0.15.0

@@ -35,12 +35,12 @@ func fromShares(x Moments) Moments {
 	return out
 }
 
-// withUnmixerError adds what the unmixer gets wrong even where the spectrum is known.
-func (m *Map) withUnmixerError(decode func(Moments) Moments) func(Moments) Moments {
+// withError adds what an unmixer or a classifier gets wrong even where it has looked.
+func withError(coverRMSE []float64, decode func(Moments) Moments) func(Moments) Moments {
 	return func(x Moments) Moments {
 		out := decode(x)
 		for i := range out.Variance {
-			rmse := m.codec.coverRMSE[i%out.Width]
+			rmse := coverRMSE[i%out.Width]
 			out.Variance[i] += float32(rmse*rmse) + 1e-6
 		}
 		return out

@@ -43,6 +43,13 @@ func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 		return c.attach()
 	}
 	even := 1 / float32(classes)
+	var guess [][]float32
+	shares := func(name string, l *ledger, first int) []*channel {
+		return []*channel{build(channel{
+			name: name, ledger: l, first: first, guess: guess, wary: true,
+			link: arcsine, centre: arcsine(even), scale: slices.Repeat([]float32{0.65 * root(even)}, classes),
+		}, classes, float64(classes-1), 0.22)}
+	}
 
 	if s.Spectral != nil {
 		d := s.Spectral.Features
@@ -56,12 +63,21 @@ func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 			scale[j] = 1 / v
 		}
 		m.features = []*channel{build(channel{name: "features", ledger: m.spectra, scale: scale, wary: true}, d, 1, 0.15)}
-		cover := build(channel{
-			name: "cover", ledger: m.spectra, first: d, guess: s.Spectral.Guess, wary: true,
-			link: arcsine, centre: arcsine(even), scale: slices.Repeat([]float32{0.65 * root(even)}, classes),
-		}, classes, float64(classes-1), 0.22)
-		m.sources = append(m.sources, source{[]*channel{cover}, m.withUnmixerError(fromArcsine), m.codec.coverRMSE})
+		guess = s.Spectral.Guess
+		m.sources = append(m.sources, source{shares("cover", m.spectra, d), withError(m.codec.coverRMSE, fromArcsine), m.codec.coverRMSE})
 	}
+	// A photo is a look at one spot in a cell, as a spectrum is.
+	spots := func() *ledger {
+		l := newLedger(classes+2, 0.4)
+		l.placed = true
+		return l
+	}
+	if s.Image != nil {
+		m.photos = spots()
+		m.sources = append(m.sources, source{shares("photos", m.photos, 0), withError(s.Image.CoverRMSE, fromArcsine), s.Image.CoverRMSE})
+	}
+	m.visits = spots()
+	shares("visits", m.visits, 0)
 
 	// A label names one class where the seabed has several, so labels are
 	// noisy, nearly independent, and right only on average: no link suits them.

@@ -3,8 +3,8 @@
 // Each sample is encoded and merged into a summary of its cell. A channel is a
 // Gaussian process over position and the prior's features that reads those
 // summaries: one for spectral features, one for the cover unmixed from them,
-// one for cover that was labelled. Cover is decoded from each channel that has
-// any, and fused by precision.
+// one for cover in photos, one for cover that was labelled.
+// Cover is decoded from each channel that has any, and fused by precision.
 //
 // The map is a function of the site, the summaries and the last [Tuning],
 // whatever order the samples came in. Adding a sample only updates its

@@ -14,7 +14,7 @@ func (m *Map) Imagine(at geo.XY) bool {
 	if !mapped {
 		return false
 	}
-	l := m.informed()[0].channels[0].ledger
+	l := m.guide()[0].ledger
 	// Even shares leave the mean of cover where it is.
 	values := slices.Repeat([]float32{1 / float32(len(m.site.Classes))}, l.width)
 	l.place(values, m.site.Grid, cell, at)

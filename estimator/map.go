@@ -29,9 +29,10 @@ type Map struct {
 	prepare func(spectrum []float32)
 
 	spectra, labels *ledger
+	photos, visits  *ledger    // with cover, if the site has an image model, and without
 	features        []*channel // none without a library
 	sources         []source
-	tunedAt         int // cells with spectra at the last refit
+	tunedAt         int // what Sampled was at the last refit
 }
 
 // source is a way to cover: some channels, and how their outputs decode.
@@ -49,7 +50,7 @@ func New(s *site.Site, model string) (*Map, error) {
 		return nil, errors.New("the site has no mapped cells")
 	}
 	if len(s.Classes) < 2 {
-		return nil, errors.New("the site has no classes: prepare it with --library or --classes")
+		return nil, errors.New("the site has no classes: prepare it with --library, --image-model or --classes")
 	}
 	m.probes = Thin(m.mapped, 1000)
 	var err error
@@ -103,11 +104,15 @@ func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) err
 	return nil
 }
 
-// AddCover adds a sample of class shares, as seen by eye or in a photo.
+// AddCover adds a sample of class shares, as seen by eye.
 func (m *Map) AddCover(at geo.XY, positionSD float64, shares []float32) error {
+	return m.addShares(m.labels, at, positionSD, shares)
+}
+
+func (m *Map) addShares(l *ledger, at geo.XY, positionSD float64, shares []float32) error {
 	cell, mapped := m.site.MappedCell(at)
 	switch {
-	case m.labels == nil:
+	case l == nil:
 		return errors.New("the paper's model takes only spectra")
 	case len(shares) != len(m.site.Classes):
 		return WrongLength
@@ -116,42 +121,16 @@ func (m *Map) AddCover(at geo.XY, positionSD float64, shares []float32) error {
 	case !mapped:
 		return Unmapped
 	}
-	m.labels.add(cell, placeTrust(positionSD, m.site.Grid.Cell), shares)
-	return nil
-}
-
-// Summaries returns the spectral summaries, which the caller must not keep
-// past the next sample.
-func (m *Map) Summaries() Summaries {
-	if m.spectra == nil {
-		return Summaries{}
-	}
-	return m.spectra.Summaries
-}
-
-// Merge adds summaries that were made with the same site and model.
-func (m *Map) Merge(s Summaries) error {
-	if len(s.Cells) == 0 {
-		return nil
-	}
-	if m.spectra == nil || len(s.Sums) != len(s.Cells)*(m.spectra.width+2) ||
-		slices.ContainsFunc(s.Cells, func(c int32) bool { return c < 0 || int(c) >= len(m.site.Mapped) }) {
-		return errors.New("the summaries are not of this site and model")
-	}
-	sums := s.Sums
-	for _, cell := range s.Cells {
-		row := m.spectra.open(int(cell))
-		for j := range row {
-			row[j] += sums[j]
-		}
-		sums = sums[len(row):]
-	}
+	values := make([]float32, l.width)
+	copy(values, shares)
+	l.place(values, m.site.Grid, cell, at)
+	l.add(cell, placeTrust(positionSD, m.site.Grid.Cell), values)
 	return nil
 }
 
 func (m *Map) channels() []*channel {
 	var all []*channel
-	for _, l := range []*ledger{m.spectra, m.labels} {
+	for _, l := range m.ledgers() {
 		if l != nil {
 			all = append(all, l.channels...)
 		}

@@ -59,7 +59,7 @@ func (m *Map) assemblePaper(layout gp.Layout, prior gp.Hyperprior) {
 		c := &channel{name: fmt.Sprintf("paper-%d", j+1), layout: layout, prior: prior, ledger: m.spectra, first: j, scale: []float32{1}}
 		m.features = append(m.features, c.attach())
 	}
-	m.sources = []source{{m.features, m.withUnmixerError(func(x Moments) Moments { return carry(&m.codec.Unmixer, x) }), m.codec.coverRMSE}}
+	m.sources = []source{{m.features, withError(m.codec.coverRMSE, func(x Moments) Moments { return carry(&m.codec.Unmixer, x) }), m.codec.coverRMSE}}
 }
 
 // Pretrain starts the hyperparameters from a tuning that was fitted to other

@@ -112,7 +112,7 @@ type Joint struct {
 // for each process that cover is decoded from.
 func (m *Map) Joint(candidates, targets []int) []Joint {
 	var all []Joint
-	for _, c := range m.informed()[0].channels {
+	for _, c := range m.guide() {
 		all = append(all, Joint{c.posterior().Joint(candidates, targets), gp.NoiseVariance(c.kernel(), 1)})
 	}
 	return all
@@ -122,7 +122,7 @@ func (m *Map) Joint(candidates, targets []int) []Joint {
 // the targets, where [gp.Process.AddGains] can find it quickly, and else nil.
 func (m *Map) Gains(candidates, targets []int) []float64 {
 	gains := make([]float64, len(candidates))
-	for _, c := range m.informed()[0].channels {
+	for _, c := range m.guide() {
 		if !c.posterior().AddGains(gains, candidates, targets, gp.NoiseVariance(c.kernel(), 1)) {
 			return nil
 		}

@@ -19,7 +19,7 @@ func (m *Map) Likely(cells []int) []float32 {
 // Unlearnt returns, for each cell, how much of what its samples can tell is
 // still to be had: 1 with none, and toward 0 with many.
 func (m *Map) Unlearnt(cells []int) []float32 {
-	l := m.informed()[0].channels[0].ledger
+	l := m.guide()[0].ledger
 	left := make([]float32, len(cells))
 	for i, cell := range cells {
 		left[i] = 1

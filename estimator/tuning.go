@@ -31,9 +31,9 @@ type Fit struct {
 // Refit fits the hyperparameters to the summaries, and adopts them. The result
 // depends on nothing else, earlier refits included.
 func (m *Map) Refit() Tuning {
-	m.tunedAt = len(m.Summaries().Cells)
+	m.tunedAt = m.Sampled()
 	t := Tuning{m.tunedAt, map[string]Fit{}}
-	sampled := slices.DeleteFunc(m.channels(), func(c *channel) bool { return len(c.ledger.Cells) == 0 })
+	sampled := slices.DeleteFunc(m.channels(), func(c *channel) bool { return len(c.ledger.Cells) == 0 || c.ledger == m.visits })
 	var fits sync.WaitGroup
 	for _, c := range sampled {
 		fits.Go(c.refit)
@@ -55,10 +55,10 @@ func (m *Map) Tuning() Tuning {
 	return t
 }
 
-// RefitDue reports whether half as many cells again have spectra as at the
+// RefitDue reports whether half as many cells again have samples as at the
 // last refit. Refits so spaced cost a bounded amount per sample.
 func (m *Map) RefitDue() bool {
-	return len(m.Summaries().Cells) >= max(5, m.tunedAt*3/2)
+	return m.Sampled() >= max(5, m.tunedAt*3/2)
 }
 
 // Adopt puts a recorded tuning in force. A channel whose recorded fit was made

@@ -33,6 +33,11 @@ type Core struct {
 	// keep up with a simulator that runs faster than real time.
 	FollowAutopilot bool
 
+	// Store is given each photo to keep, and Skipped adds a camera's counts to
+	// totals. Neither may block, and either may be nil.
+	Store   func(loop.Store)
+	Skipped func(totals map[string]int)
+
 	sink      Sink
 	autopilot *autopilot.Driver
 	kind      autopilot.Kind
@@ -53,6 +58,9 @@ func NewCore(l *loop.Loop, ids autopilot.Options, sensor *spectrometer.Sensor, s
 
 // Advance moves the survey's clock on.
 func (c *Core) Advance(elapsed time.Duration) { c.now += elapsed }
+
+// Now is the survey's clock.
+func (c *Core) Now() time.Duration { return c.now }
 
 // Tick does whatever has fallen due.
 func (c *Core) Tick() {
@@ -75,6 +83,9 @@ func (c *Core) Tally() {
 	for _, status := range c.Sensor.Status() {
 		totals["spectrometer: garbage bytes"] += status.Skipped
 		totals["spectrometer: unanswered requests"] += status.Timeouts
+	}
+	if c.Skipped != nil {
+		c.Skipped(totals)
 	}
 	news := loop.Skipped{}
 	for kind, total := range totals {
@@ -145,6 +156,10 @@ func (c *Core) Handle(e loop.Event) {
 			c.sink.Say(command)
 		case loop.Keep:
 			c.sink.Keep(command.Record)
+		case loop.Store:
+			if c.Store != nil {
+				c.Store(command)
+			}
 		case loop.Job:
 			c.sink.Queue(command)
 		}

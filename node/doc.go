@@ -4,5 +4,6 @@
 // gives them the real ones.
 //
 // In Run one goroutine steps the loop, a second owns the map, and a third
-// commits records, so neither a refit nor a slow card delays a safety action.
+// commits records, so neither a refit nor a slow card delays a safety action. A
+// camera adds one to examine frames, and one to store them.
 package node

@@ -22,6 +22,7 @@ type session struct {
 	file   *survey.File // nil for a new survey, until create
 	worker *Worker
 	memory loop.Memory
+	lens   *Lens // nil without a camera
 
 	siteFile []byte
 }
@@ -50,21 +51,36 @@ func openSession(o Options, open func(string) (*survey.File, error)) (s *session
 		if err := s.begin(o); err != nil {
 			return nil, whole.Blame(o.Site, err)
 		}
-		return s, nil
+		return s, s.addCamera(o, o.Mission)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := s.resume(o); err != nil {
+	if err = s.resume(o); err == nil {
+		err = s.addCamera(o, s.file.Mission)
+	}
+	if err != nil {
 		s.file.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
+func (s *session) addCamera(o Options, mission survey.Mission) (err error) {
+	if o.Camera.URL != "" {
+		if s.lens, err = NewLens(s.site, mission, o.Camera); err == nil {
+			err = vetCamera(o)
+		}
+	}
+	return err
+}
+
 func (s *session) begin(o Options) (err error) {
 	if err := vet(s.site, o); err != nil {
 		return err
+	}
+	if o.Camera.URL != "" {
+		AllowUnclassified(s.site)
 	}
 	s.worker, err = NewWorker(s.site, o.Mission)
 	return err

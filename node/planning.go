@@ -111,7 +111,7 @@ func (w *Worker) plan(job loop.Plan) loop.Planned {
 // the map is sure enough.
 func (w *Worker) Next(r planner.Request) (planner.Plan, error) {
 	sure := w.mission.UntilSD > 0 && math.Min(r.Left.Metres, r.Left.Seconds) > 0 &&
-		len(w.Map.Summaries().Cells) >= sureAfter && w.Map.Uncertainty() <= w.mission.UntilSD
+		w.Map.Sampled() >= sureAfter && w.Map.Uncertainty() <= w.mission.UntilSD
 	if sure {
 		r.Left = planner.Cost{}
 	}

@@ -23,13 +23,14 @@ func SiteOf(f *survey.File) (*site.Site, []byte, error) {
 // Restore rebuilds the worker and the loop's memory as they were at a survey's
 // last commit, from its snapshot if there is one and the records after it.
 func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
+	AllowUnclassified(s)
 	w, err := NewWorker(s, f.Mission)
 	if err != nil {
 		return nil, loop.Memory{}, whole.Blame(f.Path(), err)
 	}
 	var memory loop.Memory
 	if snapshot, ok := f.Snapshot(); ok {
-		if old, summaries, err := decodeState(snapshot.State); err == nil && w.Map.Merge(summaries) == nil {
+		if old, summaries, err := decodeState(snapshot.State); err == nil && w.Map.MergeAll(summaries) == nil {
 			memory, w.lastSnapshotAt = old.Memory, old.Memory.Samples
 			for _, s := range old.Unfixed {
 				w.absorb(s)

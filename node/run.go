@@ -19,8 +19,9 @@ import (
 type Options struct {
 	Site, Survey string // files
 	Autopilot    string // URL
-	// Without a spectrometer's URL the vehicle is flown, and nothing sampled.
+	// With a URL for neither sensor the vehicle is flown, and nothing sampled.
 	Spectrometer spectrometer.Options
+	Camera       CameraOptions
 	IDs          autopilot.Options
 	// Mission is for a new survey. One that is resumed keeps its own.
 	Mission            survey.Mission
@@ -63,6 +64,12 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event) 
 		}
 		defer w.sensor.Close()
 	}
+	if s.lens != nil {
+		if w.darkroom, err = openDarkroom(ctx, o, s.file != nil); err != nil {
+			return nil, err
+		}
+		defer w.darkroom.close()
+	}
 	if w.link, err = open(o.Autopilot, o.Log); err != nil {
 		return nil, err
 	}
@@ -75,8 +82,16 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event) 
 	w.recorder = startRecorder(s.file, o.Log)
 	s.worker.Snapshots = w.recorder.keepSnapshot
 	options := loop.Options{AutoStart: o.AutoStart, Passive: o.Passive, Spectrometer: w.sensor != nil}
+	if s.lens != nil {
+		options.Camera = o.Camera.Camera
+		options.Camera.Watched, options.Camera.Alone = true, w.sensor == nil
+	}
 	core := NewCore(loop.New(s.site, s.file.Mission, s.memory, options), o.IDs, sensor, w)
 	core.FollowAutopilot, core.KeepCounts = o.FollowAutopilot, o.Spectrometer.Calibration != ""
+	if s.lens != nil {
+		w.darkroom.start(s.lens.Examine, s.file, o)
+		core.Store, core.Skipped = w.darkroom.keep, w.darkroom.skipped
+	}
 	// The records are committed before any job that is still running is waited for.
 	defer s.worker.Close()
 	defer w.working.Wait()
@@ -93,6 +108,9 @@ func (s *session) announce(o Options) {
 		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
 	} else {
 		o.Log.Info("new survey; waiting for the autopilot", "file", o.Survey)
+	}
+	if s.lens != nil && s.site.Image == nil {
+		o.Log.Info("the site has no image model: photos are kept, for export --image-model", "folder", survey.AlbumDir(o.Survey))
 	}
 	switch phase := s.memory.Phase; {
 	case o.Passive:

@@ -16,6 +16,7 @@ import (
 type wiring struct {
 	link     *port.Port
 	sensor   *attach.Ports // nil without a spectrometer
+	darkroom *darkroom     // nil without a camera
 	working  sync.WaitGroup
 	recorder *recorder
 	log      *slog.Logger
@@ -56,7 +57,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 	ticker, progress := time.NewTicker(100*time.Millisecond), time.NewTicker(30*time.Second)
 	defer ticker.Stop()
 	defer progress.Stop()
-	// Spectra that queued up before the loop began, or while the process was
+	// Spectra and frames that queued up before the loop began, or while the process was
 	// stalled, were not taken where the vehicle is now. They arrive in a rush,
 	// and are dropped.
 	const stall, rush = time.Second, 50 * time.Millisecond
@@ -65,7 +66,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 	advance := func() {
 		now := time.Now()
 		if now.Sub(last) > stall {
-			w.log.Warn("the process was stalled; dropping the spectra that queued up", "for", now.Sub(last))
+			w.log.Warn("the process was stalled; dropping the readings that queued up", "for", now.Sub(last))
 			deafUntil = now.Add(rush)
 		}
 		core.Advance(now.Sub(last))
@@ -88,6 +89,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 		if len(w.jobs) > 0 {
 			offer, next = jobs, w.jobs[0]
 		}
+		frames, examined := w.darkroom.channels()
 		select {
 		case <-cancelled:
 			cancelled, overdue = nil, time.After(stopLimit)
@@ -108,6 +110,14 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 				core.FromSpectrometer(chunk.Port, chunk.Data, chunk.Fresh || dropped[chunk.Port])
 			}
 			dropped[chunk.Port] = deaf
+		case frame := <-frames:
+			if advance(); !last.Before(deafUntil) {
+				w.darkroom.offer(frame, core.Now())
+			}
+		case photo := <-examined:
+			advance()
+			w.darkroom.busy = false
+			core.Handle(photo)
 		case result := <-results:
 			advance()
 			core.Handle(result)

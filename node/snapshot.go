@@ -13,7 +13,7 @@ import (
 
 // snapshotVersion must rise whenever the same records would give another state.
 // A snapshot of any other version is ignored, and the log replayed instead.
-const snapshotVersion = 2
+const snapshotVersion = 3
 
 // state is a snapshot's head, in gob. The summaries follow as plain numbers:
 // they run to megabytes, and gob would copy them several times over.
@@ -21,42 +21,58 @@ type state struct {
 	Version     int
 	Memory      loop.Memory
 	Unfixed     []*survey.Sample // not in the summaries
-	Cells, Sums uint32
+	Cells, Sums [len(estimator.Ledgers{})]uint32
 }
 
 // snapshot hands over the state, unless that would write more to the card than
 // a third of what the samples since the last one did.
 func (w *Worker) snapshot(memory loop.Memory) {
-	s := w.Map.Summaries()
-	var unfixed []*survey.Sample
+	all, s := w.Map.Ledgers(), state{Version: snapshotVersion, Memory: memory}
 	for _, u := range w.unfixed {
-		s, unfixed = w.settled, append(unfixed, u.Sample)
+		all, s.Unfixed = w.settled, append(s.Unfixed, u.Sample)
 	}
-	each := 4 * len(w.Map.Site().Spectral.Wavelengths)
-	size := 4*len(s.Cells) + 8*len(s.Sums) + each*len(unfixed)
-	recorded := (memory.Samples - w.lastSnapshotAt) * each
+	each := photoRecord
+	if library := w.Map.Site().Spectral; library != nil && 2*memory.Photos < memory.Samples {
+		each = 4 * len(library.Wavelengths)
+	}
+	for i, l := range all {
+		s.Cells[i], s.Sums[i] = uint32(len(l.Cells)), uint32(len(l.Sums))
+	}
+	size, recorded := s.size()+each*len(s.Unfixed), (memory.Samples-w.lastSnapshotAt)*each
 	var head bytes.Buffer
-	if w.Snapshots == nil || 3*size > recorded ||
-		gob.NewEncoder(&head).Encode(state{snapshotVersion, memory, unfixed, uint32(len(s.Cells)), uint32(len(s.Sums))}) != nil {
+	if w.Snapshots == nil || 3*size > recorded || gob.NewEncoder(&head).Encode(s) != nil {
 		return
 	}
 	head.Grow(size + 64)
-	encoded, err := binary.Append(head.Bytes(), binary.LittleEndian, s.Cells)
-	if err == nil {
-		encoded, err = binary.Append(encoded, binary.LittleEndian, s.Sums)
+	encoded := head.Bytes()
+	for _, l := range all {
+		// Neither can fail on a slice of numbers.
+		encoded, _ = binary.Append(encoded, binary.LittleEndian, l.Cells)
+		encoded, _ = binary.Append(encoded, binary.LittleEndian, l.Sums)
 	}
-	if err == nil {
-		w.lastSnapshotAt = memory.Samples
-		w.Snapshots(survey.Snapshot{Records: memory.Records, State: encoded})
-	}
+	w.lastSnapshotAt = memory.Samples
+	w.Snapshots(survey.Snapshot{Records: memory.Records, State: encoded})
 }
 
-func decodeState(encoded []byte) (state, estimator.Summaries, error) {
-	r := bytes.NewReader(encoded)
-	var head state
-	if gob.NewDecoder(r).Decode(&head) != nil || head.Version != snapshotVersion || r.Len() != 4*int(head.Cells)+8*int(head.Sums) {
-		return state{}, estimator.Summaries{}, errors.New("the snapshot is another release's")
+// photoRecord is about the bytes that a photo adds to the log.
+const photoRecord = 80
+
+// size is the bytes that follow the head.
+func (s state) size() (size int) {
+	for i := range s.Cells {
+		size += 4*int(s.Cells[i]) + 8*int(s.Sums[i])
 	}
-	s := estimator.Summaries{Cells: make([]int32, head.Cells), Sums: make([]float64, head.Sums)}
-	return head, s, errors.Join(binary.Read(r, binary.LittleEndian, s.Cells), binary.Read(r, binary.LittleEndian, s.Sums))
+	return size
+}
+
+func decodeState(encoded []byte) (head state, all estimator.Ledgers, err error) {
+	r := bytes.NewReader(encoded)
+	if gob.NewDecoder(r).Decode(&head) != nil || head.Version != snapshotVersion || r.Len() != head.size() {
+		return state{}, all, errors.New("the snapshot is another release's")
+	}
+	for i := range all {
+		all[i] = estimator.Summaries{Cells: make([]int32, head.Cells[i]), Sums: make([]float64, head.Sums[i])}
+		err = errors.Join(err, binary.Read(r, binary.LittleEndian, all[i].Cells), binary.Read(r, binary.LittleEndian, all[i].Sums))
+	}
+	return head, all, err
 }

@@ -2,7 +2,6 @@ package node
 
 import (
 	"math"
-	"slices"
 
 	"reefnode/estimator"
 	"reefnode/node/loop"
@@ -22,7 +21,7 @@ type Worker struct {
 	tuning  estimator.Tuning // in force
 	unfixed unfixed
 	// settled is the map without the unfixed samples, while there are any.
-	settled        estimator.Summaries
+	settled        estimator.Ledgers
 	lastSnapshotAt int // samples
 }
 
@@ -55,19 +54,23 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 
 func (w *Worker) absorb(s *survey.Sample) {
 	if len(w.unfixed) == 0 && s.Reckoned > 0 {
-		now := w.Map.Summaries()
-		w.settled = estimator.Summaries{Cells: slices.Clone(now.Cells), Sums: slices.Clone(now.Sums)}
+		w.settled = w.Map.Ledgers().Clone()
 	}
 	w.unfixed.add(timed{Sample: s})
-	w.add(s)
+	w.Add(s)
 }
 
-func (w *Worker) add(s *survey.Sample) {
+// Add puts a sample in the map, where it says that it was taken.
+func (w *Worker) Add(s *survey.Sample) {
 	sd := math.Hypot(w.mission.PositionSD, w.mission.Drift/100*s.Reckoned)
 	// The loop's gate is the map's own. It refuses a recorded sample only if a
 	// fix has moved that off the map, or in a later release with a stricter gate,
 	// and then it is right to.
-	_ = w.Map.AddSpectrum(w.Map.Site().Grid.Project(s.At), sd, s.Spectrum)
+	if at := w.Map.Site().Grid.Project(s.At); s.Photo != nil {
+		_ = w.Map.AddPhoto(at, sd, s.Photo.Cover)
+	} else {
+		_ = w.Map.AddSpectrum(at, sd, s.Spectrum)
+	}
 }
 
 // correct makes the map again, with the unfixed samples where a fix puts them.
@@ -78,9 +81,9 @@ func (w *Worker) correct(fix *survey.Fix) {
 	}
 	// In place, as the planner holds the map.
 	*w.Map = *w.Map.Fresh()
-	_ = w.Map.Merge(w.settled) // they are its own
+	_ = w.Map.MergeAll(w.settled) // they are its own
 	for _, s := range moved {
-		w.add(s.Sample)
+		w.Add(s.Sample)
 	}
 	w.Map.Adopt(w.tuning)
 }

@@ -16,6 +16,7 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/internal/whole"
+	"reefnode/models/photo"
 	"reefnode/models/train"
 	"reefnode/prepare/library"
 	"reefnode/report/picture"
@@ -31,6 +32,7 @@ type Options struct {
 	Depth, Boundary, Library string // each may be empty
 	LibraryCover             string // a raster of cover, if Library is one of spectra
 	Own                      OwnModels
+	Image                    photo.Source
 	Out                      string
 
 	// Wavelengths, in nm, are those that the site works on; nil takes the models' or the library's.
@@ -78,7 +80,7 @@ func (o Options) Validate() error {
 	case o.Depth != "" && o.AssumeDepth > 0:
 		return errors.New("give --depth or --assume-depth, not both")
 	}
-	return cmp.Or(library.CheckFlag(o.Wavelengths), o.Own.validate(o.Library != ""))
+	return cmp.Or(library.CheckFlag(o.Wavelengths), o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"))
 }
 
 // Run writes the site file and a preview beside it, whose name it returns.
@@ -118,7 +120,7 @@ func checkOutputs(o Options, preview string) error {
 }
 
 func (o Options) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path}), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path}), func(s string) bool { return s == "" })
 }
 
 // Build makes the site in memory.
@@ -138,6 +140,9 @@ func Build(o Options) (*site.Site, error) {
 	err := addLayers(s, o)
 	if modelsErr := models.Wait(); err == nil {
 		err = modelsErr
+	}
+	if err == nil && o.Image.Path != "" {
+		err = o.Image.AddTo(s)
 	}
 	if err == nil && known != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Classes)) == nil {
 		s.Spectral.Guess = estimator.Guess(s, known.Spectra, known.Cover)

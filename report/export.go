@@ -14,8 +14,9 @@ type Output struct {
 	SpectraAt []geo.LatLon
 }
 
-// Export writes the outputs of survey files.
-func Export(ctx context.Context, paths []string, out Output) (*Summary, error) {
+// Export writes the outputs of survey files. A classifier with a path maps their
+// kept photos afresh.
+func Export(ctx context.Context, paths []string, c Classifier, out Output) (*Summary, error) {
 	var files []*survey.File
 	for _, path := range paths {
 		f, err := survey.Open(path)
@@ -25,7 +26,7 @@ func Export(ctx context.Context, paths []string, out Output) (*Summary, error) {
 		defer f.Close()
 		files = append(files, f)
 	}
-	r, err := FromSurveys(files...)
+	r, err := c.fromSurveys(ctx, files)
 	if err != nil {
 		return nil, err
 	}
@@ -34,11 +35,11 @@ func Export(ctx context.Context, paths []string, out Output) (*Summary, error) {
 
 // Map writes the outputs of tables of samples.
 func Map(ctx context.Context, t Tables, out Output) (*Summary, error) {
-	r, err := FromTables(t)
+	r, err := FromTables(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, out, t.Spectra, t.Labels, t.Pretrain)
+	return r.publish(ctx, out, t.Spectra, t.Labels, t.Pretrain, t.Photos.Positions)
 }
 
 func (r *Result) publish(ctx context.Context, out Output, inputs ...string) (*Summary, error) {

@@ -26,6 +26,9 @@ type Result struct {
 	// SpectraAt lists places to report the predicted spectrum for.
 	SpectraAt []geo.LatLon
 
+	// Albums hold the photos of each survey.
+	Albums map[*survey.File]*survey.Album
+
 	counted []*survey.File // the surveys that hold raw counts
 }
 
@@ -35,6 +38,7 @@ type Sample struct {
 	At     geo.LatLon
 	Depth  float64
 	Values []float32
+	Photo  string // its file, if it is a photo that was kept
 }
 
 // Waypoint is a target that was sent to a vehicle.
@@ -69,6 +73,7 @@ type Summary struct {
 	Planner   string `json:"planner,omitempty"`
 
 	Samples   int            `json:"samples"`
+	Photos    int            `json:"photos,omitempty"`  // of the samples
 	Rejected  map[string]int `json:"rejected"`          // by reason
 	Alerts    map[string]int `json:"alerts,omitempty"`  // safety events, by name
 	Skipped   map[string]int `json:"skipped,omitempty"` // on the ports, by kind
@@ -99,7 +104,7 @@ type Total struct {
 type Score struct {
 	CoverRMSE    float64 `json:"cover_rmse"`
 	CoverKLD     float64 `json:"cover_kld"`
-	SpectralRMSE float64 `json:"spectral_rmse"`
+	SpectralRMSE float64 `json:"spectral_rmse"` // 0 with no spectra
 	// Coverage is the share of true values within the 90% interval.
 	Coverage float64 `json:"cover_coverage_90"`
 	// TrueShares is each class's true share of the cells that have a truth.

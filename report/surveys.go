@@ -2,12 +2,14 @@ package report
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
 	"reefnode/internal/whole"
+	"reefnode/models/photo"
 	"reefnode/node"
 	"reefnode/node/survey"
 	"reefnode/site"
@@ -16,6 +18,10 @@ import (
 // FromSurveys rebuilds the map of one survey, or pools several of one site. The
 // files must stay open until the result is written.
 func FromSurveys(files ...*survey.File) (*Result, error) {
+	return Classifier{}.fromSurveys(context.Background(), files)
+}
+
+func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Result, error) {
 	first := files[0]
 	s, siteFile, err := node.SiteOf(first)
 	if err != nil {
@@ -28,7 +34,14 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 		}
 	}
 	files = distinct(files)
-	r := &Result{Columns: wavelengthNames(s)}
+	var model *photo.Model
+	if c.Path != "" {
+		if model, err = c.install(s); err != nil {
+			return nil, err
+		}
+	}
+	r := &Result{Columns: wavelengthNames(s), Albums: map[*survey.File]*survey.Album{}}
+	covers := map[*survey.File]classified{}
 	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}, Alerts: map[string]int{}, Skipped: map[string]int{}}
 	if first.Mission.Budgeted() {
 		r.Summary.Planner = first.Mission.Planner
@@ -38,9 +51,20 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if i == 0 {
+		if memory.Photos > 0 {
+			if r.Albums[f], err = survey.OpenAlbum(survey.AlbumDir(f.Path()), f.Origin); err != nil {
+				return nil, err
+			}
+		}
+		if model != nil && memory.Photos > 0 {
+			if worker, covers[f], err = r.reclassify(ctx, worker, f, model, func(done int) { c.tell(done, memory.Photos) }); err != nil {
+				return nil, err
+			}
+			memory.Samples, memory.Photos = memory.Samples-memory.Photos+len(covers[f]), len(covers[f])
+		}
+		if r.Summary.Photos += memory.Photos; i == 0 {
 			r.Map, r.Summary.EndReason = worker.Map, memory.EndReason()
-		} else if err := r.Map.Merge(worker.Map.Summaries()); err != nil {
+		} else if err := r.Map.MergeAll(worker.Map.Ledgers()); err != nil {
 			return nil, whole.Blame(f.Path(), err)
 		}
 		r.Summary.Samples += memory.Samples
@@ -53,14 +77,27 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 			return nil, err
 		}
 	}
-	// No one survey's refit speaks for the pool.
-	if len(files) > 1 {
+	if r.Summary.Photos > 0 {
+		r.Columns = slices.Concat(s.Classes, r.Columns)
+	} else if model != nil {
+		return nil, fmt.Errorf("%s: it has no photos for --image-model", first.Path())
+	}
+	// No one survey's refit speaks for the pool, nor for another classifier.
+	if len(files) > 1 || model != nil {
 		r.Map.Refit()
 	}
 	r.Samples = func(visit func(Sample) error) error {
 		for _, f := range files {
 			err := node.Samples(s.Grid, f, func(instant time.Duration, sample *survey.Sample) error {
-				return visit(Sample{instant, sample.At, sample.Depth, sample.Spectrum})
+				var name string
+				if p := sample.Photo; p != nil {
+					if name = r.Albums[f].Name(p.Number); model != nil {
+						if p.Cover = covers[f][p.Number]; p.Cover == nil {
+							return nil
+						}
+					}
+				}
+				return visit(Sample{instant, sample.At, sample.Depth, r.row(sample), name})
 			})
 			if err != nil {
 				return err

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/internal/whole"
+	"reefnode/models/photo"
 	"reefnode/site"
 	"reefnode/site/geo"
 	"reefnode/site/table"
@@ -19,6 +21,7 @@ import (
 type Tables struct {
 	Site            string
 	Spectra, Labels string // either may be empty
+	Photos          Photos
 	// Pretrain is a table of other spectra, which only sets the starting
 	// hyperparameters of the paper's model.
 	Pretrain   string
@@ -28,10 +31,18 @@ type Tables struct {
 }
 
 // FromTables makes a map from samples already collected.
-func FromTables(t Tables) (*Result, error) {
+func FromTables(ctx context.Context, t Tables) (*Result, error) {
 	s, _, err := site.Open(t.Site)
 	if err != nil {
 		return nil, err
+	}
+	var model *photo.Model
+	if t.Photos.Dir == "" {
+		s.Image = nil
+	} else if model, err = t.Photos.install(s); err != nil {
+		return nil, err
+	} else if model == nil {
+		return nil, fmt.Errorf("%s: it has no image model: give --image-model, which `reefnode train photos` makes", t.Site)
 	}
 	var labels *table.Samples
 	if t.Labels != "" {
@@ -68,6 +79,13 @@ func FromTables(t Tables) (*Result, error) {
 			return nil, err
 		}
 		r.Columns = slices.Clone(s.Classes)
+	}
+	if model != nil {
+		photos, err := t.addPhotos(ctx, r, model)
+		if err != nil {
+			return nil, err
+		}
+		rows, r.Columns = append(rows, photos...), slices.Clone(s.Classes)
 	}
 	if t.Spectra != "" {
 		if spectra, err = t.addSpectra(r, t.Spectra); err != nil {
@@ -121,15 +139,10 @@ func (t Tables) add(r *Result, path string, samples *table.Samples, put func(geo
 	var taken []Sample
 	rejected := map[string]int{}
 	for i, at := range samples.Positions {
-		sd := samples.PositionSD[i]
-		if math.IsNaN(sd) {
-			sd = t.PositionSD
-		}
-		err := put(r.Map.Site().Grid.Project(at), sd, samples.Values[i])
+		err := put(r.Map.Site().Grid.Project(at), t.positionSD(samples.PositionSD[i]), samples.Values[i])
 		if reason, ok := errors.AsType[estimator.Rejection](err); ok {
 			rejected[string(reason)]++
-			r.Summary.Rejected[string(reason)]++
-			r.Rejections = append(r.Rejections, Rejection{path, samples.Lines[i], string(reason)})
+			r.reject(path, samples.Lines[i], reason)
 		} else if err != nil {
 			return nil, whole.Blame(path, err)
 		} else {
@@ -141,6 +154,19 @@ func (t Tables) add(r *Result, path string, samples *table.Samples, put func(geo
 	}
 	r.Summary.Samples += len(taken)
 	return taken, nil
+}
+
+// positionSD takes a row's own, or NaN.
+func (t Tables) positionSD(own float64) float64 {
+	if math.IsNaN(own) {
+		return t.PositionSD
+	}
+	return own
+}
+
+func (r *Result) reject(file string, line int, reason error) {
+	r.Summary.Rejected[reason.Error()]++
+	r.Rejections = append(r.Rejections, Rejection{file, line, reason.Error()})
 }
 
 // Tally words counts of rejections for one line.

@@ -64,6 +64,9 @@ func (r *Result) Write(dir string) error {
 		write("track.geojson", r.writeTracks)
 		write("waypoints.geojson", r.writeWaypoints)
 	}
+	if r.Summary.Photos > 0 {
+		write("photos.csv", r.writePhotos)
+	}
 	if r.counted != nil {
 		write("counts.csv", r.writeCounts)
 	}
@@ -88,12 +91,16 @@ func (r *Result) warning() string {
 	switch f := r.Map.Familiarity(); {
 	case r.Summary.Samples == 0:
 		return "There are no samples, so the map is only an even guess."
+	case r.Summary.Photos > 0 && r.Map.Site().Image == nil && r.Summary.Photos == r.Summary.Samples:
+		return "The photos have not been classified, so the map is only an even guess: label some, run train photos, and export with --image-model."
 	case f.Unlike > 0.25:
 		return fmt.Sprintf("In %.0f%% of the sampled cells the spectra are unlike any in the library, "+
 			"so the map and its intervals may be far off. Check their scale and calibration.", 100*f.Unlike)
 	case f.Cells >= 30 && f.Brighter < 0.01:
 		return "All the spectra are darker than the library's average. If the seabed is not that dark, the map is wrong: " +
 			"check their scale, as remote-sensing reflectance must be multiplied by π."
+	case r.Summary.Photos > 0 && r.Map.Site().Image == nil:
+		return "The photos have not been classified, so the map is of the spectra alone: export with --image-model to add them."
 	}
 	return ""
 }

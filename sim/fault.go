@@ -9,8 +9,8 @@ import (
 	"reefnode/sim/ardusub"
 )
 
-// deadSensor is the one fault that is not the vehicle's.
-const deadSensor = "spectrometer"
+// These faults are not the vehicle's.
+const deadSensor, deadCamera = Spectrometer, Camera
 
 // Fault is a failure at a set time.
 type Fault struct {
@@ -19,7 +19,9 @@ type Fault struct {
 }
 
 // FaultNames lists what can fail.
-func FaultNames() []string { return slices.Concat(ardusub.FailureNames[:], []string{deadSensor}) }
+func FaultNames() []string {
+	return slices.Concat(ardusub.FailureNames[:], []string{deadSensor, deadCamera})
+}
 
 // ParseFault reads NAME@TIME or NAME@TIME+DURATION, such as silence@2m+20s.
 func ParseFault(text string) (Fault, error) {

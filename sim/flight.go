@@ -23,6 +23,9 @@ type Flight struct {
 	Records []survey.Record
 	Said    string // its last line for the pilot
 
+	// Lens examines the frames of a world that has a camera.
+	Lens *node.Lens
+
 	results []result // in order of falling due
 }
 
@@ -36,9 +39,16 @@ func NewFlight(w *World, worker *node.Worker, mission survey.Mission, memory loo
 	f := &Flight{World: w, Worker: worker}
 	// Where the truth is missing the spectrometer is silent too, and that is no
 	// failure, so it is watched only if it is going to fail.
-	watched := slices.ContainsFunc(w.scene.Faults, func(f Fault) bool { return f.Name == deadSensor })
+	watched := func(name string) bool {
+		return slices.ContainsFunc(w.scene.Faults, func(f Fault) bool { return f.Name == name })
+	}
+	o := loop.Options{AutoStart: true, Spectrometer: watched(deadSensor) && w.scene.Sensors != Camera}
+	if w.lens != nil {
+		o.Camera = w.scene.Camera.Camera
+		o.Camera.Watched, o.Camera.Alone = watched(deadCamera), w.scene.Sensors == Camera
+	}
 	lines, _ := spectrometer.New(spectrometer.Options{}, nil) // only a calibration can fail
-	f.Core = node.NewCore(loop.New(w.Site, mission, memory, loop.Options{AutoStart: true, Spectrometer: watched}), autopilot.Options{}, lines, sink{f})
+	f.Core = node.NewCore(loop.New(w.Site, mission, memory, o), autopilot.Options{}, lines, sink{f})
 	return f
 }
 
@@ -48,6 +58,9 @@ func (f *Flight) Step() {
 	f.Core.Advance(step)
 	f.Core.FromAutopilot(mavlink)
 	f.Core.FromSpectrometer(spectrometer.Seabed, line, false)
+	if frame := f.World.Frame(); frame != nil && f.Lens != nil {
+		f.results = append(f.results, result{f.World.Now + thinking, f.Lens.Examine(frame, f.Core.Now())})
+	}
 	for len(f.results) > 0 && f.results[0].due <= f.World.Now {
 		event := f.results[0].event
 		f.results = f.results[1:]

@@ -17,9 +17,9 @@ import (
 type HILOptions struct {
 	Scene
 	Seed uint64
-	// URLs; all but the first may be empty.
-	Autopilot, Spectrometer, Downwelling string
-	Instrument                           instrument.Options
+	// URLs, the last for the camera; all but the first may be empty.
+	Autopilot, Spectrometer, Downwelling, Feed string
+	Instrument                                 instrument.Options
 	// Link gives the vehicle's system id and its signing key.
 	Link autopilot.Options
 	// Attach says that there is an autopilot at its URL, so only sensors are played.
@@ -35,14 +35,16 @@ func (o HILOptions) Validate() error {
 	switch {
 	case !(o.Speedup >= 0.1 && o.Speedup <= 1000):
 		return errors.New("--speedup must be from 0.1 to 1000")
-	case o.Spectrometer == "" && (o.Attach || o.Instrument.Device != ""):
-		return errors.New("--attach and --device need --spectrometer")
+	case o.Spectrometer == "" && o.Instrument.Device != "":
+		return errors.New("--device needs --spectrometer")
+	case o.Spectrometer == "" && o.Feed == "" && o.Attach:
+		return errors.New("--attach needs --spectrometer or --camera")
 	case o.Downwelling != "" && o.Instrument.Device == "":
 		return errors.New("--downwelling needs --device")
 	}
 	for _, f := range o.Faults {
-		if o.Attach && f.Name != deadSensor {
-			return errors.New("with --attach, only the spectrometer can be made to --fail")
+		if o.Attach && f.Name != deadSensor && f.Name != deadCamera {
+			return errors.New("with --attach, only the spectrometer and the camera can be made to --fail")
 		}
 	}
 	return errors.Join(o.Scene.Validate(), o.Instrument.Validate())
@@ -66,6 +68,11 @@ func (w *World) flown(source string) *Flown {
 // HIL plays the sensors, and unless attached the autopilot, over real ports until
 // ctx is cancelled, and returns what the vehicle really did.
 func HIL(ctx context.Context, o HILOptions) (*Flown, error) {
+	if o.Feed != "" {
+		if o.Sensors = Both; o.Spectrometer == "" {
+			o.Sensors = Camera
+		}
+	}
 	w, err := loadWorld(o.Scene, !o.Attach)
 	if err != nil {
 		return nil, err

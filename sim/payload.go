@@ -1,14 +1,18 @@
 package sim
 
 import (
+	"log/slog"
+
 	"reefnode/drivers/port"
 	"reefnode/sim/instrument"
 )
 
-// payload is the spectrometers of a world, on real ports.
+// payload is the sensors of a world, on real ports.
 type payload struct {
 	world   *World
 	sensors []sensor
+	feed    *feed // nil without a camera
+	log     *slog.Logger
 }
 
 type sensor struct {
@@ -17,7 +21,13 @@ type sensor struct {
 }
 
 func openPayload(w *World, o HILOptions) (*payload, error) {
-	p := &payload{world: w}
+	p := &payload{world: w, log: o.Log}
+	if o.Feed != "" {
+		var err error
+		if p.feed, err = openFeed(o.Feed); err != nil {
+			return nil, err
+		}
+	}
 	for i, url := range []string{o.Spectrometer, o.Downwelling} {
 		if url == "" {
 			break
@@ -39,6 +49,11 @@ func openPayload(w *World, o HILOptions) (*payload, error) {
 // step follows a step of the world, which gave line.
 func (p *payload) step(line []byte) {
 	w := p.world
+	if frame := w.Frame(); frame != nil {
+		if err := p.feed.show(frame); err != nil {
+			p.log.Warn("a frame was lost", "cause", err)
+		}
+	}
 	for _, s := range p.sensors {
 		var requests []byte
 		for range len(s.port.Received()) {
@@ -58,6 +73,9 @@ func (p *payload) step(line []byte) {
 }
 
 func (p *payload) close() {
+	if p.feed != nil {
+		p.feed.close()
+	}
 	for _, s := range p.sensors {
 		s.port.Close()
 	}

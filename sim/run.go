@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,24 +54,45 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 		return nil, whole.Blame(o.Site, err)
 	}
 	defer worker.Close()
+	flight := NewFlight(world, worker, o.Mission, loop.Memory{})
+	if o.Sensors = world.scene.Sensors; world.lens != nil {
+		if flight.Lens, err = node.NewLens(world.Site, o.Mission, o.Camera); err != nil {
+			return nil, err
+		}
+	}
+	var summary *report.Summary
+	err = world.withAlbum(o.Out, origin(o), func(album *survey.Album) (err error) {
+		summary, err = publish(ctx, o, flight, album)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
 
+// publish flies the survey into a scratch folder, and puts that in place.
+func publish(ctx context.Context, o Options, flight *Flight, album *survey.Album) (*report.Summary, error) {
+	world := flight.World
+	var unkept error
+	flight.Core.Store = func(s loop.Store) { unkept = cmp.Or(unkept, album.Keep(s.Number, s.File)) }
 	var result *report.Result
-	err = report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
+	err := report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
 		header := survey.Header{Origin: origin(o), Simulated: true, Mission: o.Mission}
 		file, err := survey.Create(filepath.Join(scratch, report.SurveyFile), header, world.SiteFile)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		flight := NewFlight(world, worker, o.Mission, loop.Memory{})
 		curve, err := fly(ctx, flight, file)
-		if err != nil {
+		if err = cmp.Or(err, unkept); err != nil {
 			return err
 		}
 		// The outputs come from the file, as an export's would.
 		if result, err = report.FromSurveys(file); err != nil {
 			return err
 		}
+		result.Albums[file] = album
 		if result.Summary.EndReason == loop.Unfinished {
 			result.Summary.EndReason += " (" + flight.Said + ")"
 		}
@@ -115,7 +137,7 @@ func CheckOut(dir string, overwrite bool) error {
 // whenever they are.
 func origin(o Options) uint64 {
 	h := fnv.New64a()
-	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, o.Conditions, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
+	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, o.Conditions, o.Sensors, o.Camera, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
 	return h.Sum64()
 }
 

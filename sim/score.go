@@ -103,9 +103,15 @@ func (s *Scorer) spectral(m *estimator.Map) (rmse, entropy float64) {
 	sum, count, place := 0.0, 0, 0
 	for cells := range slices.Chunk(s.Cells, 1<<16) {
 		features := m.Features(cells)
-		guesses := m.MeanSpectra(features.Mean)
+		var guesses []float32
+		if m.HasSpectra() {
+			guesses = m.MeanSpectra(features.Mean)
+		}
 		for i := range cells {
 			entropy += report.Entropy(features.Variance[i*features.Width : (i+1)*features.Width])
+			if guesses == nil {
+				continue
+			}
 			if truth := s.spectrum(m, place+i); truth != nil {
 				miss := guesses[i*len(truth) : (i+1)*len(truth)]
 				vec.Axpy(-1, truth, miss)

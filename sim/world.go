@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -9,7 +10,9 @@ import (
 	"reefnode/drivers/autopilot"
 	"reefnode/drivers/spectrometer"
 	"reefnode/internal/whole"
+	"reefnode/node"
 	"reefnode/sim/ardusub"
+	"reefnode/sim/seabed"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -26,11 +29,14 @@ type Scene struct {
 	// Noise is the spectrometer's, in each band, as a share of the library's
 	// brightest value.
 	Noise float64
+	// Sensors is what the vehicle carries: by default a spectrometer. See [Auto].
+	Sensors string
+	Camera  node.CameraOptions
 	Conditions
 }
 
 // DefaultScene has the sensor's settings, and no files.
-func DefaultScene() Scene { return Scene{Rate: 1, Noise: 0.003} }
+func DefaultScene() Scene { return Scene{Rate: 1, Noise: 0.003, Camera: node.DefaultCamera()} }
 
 // Validate names the first setting that is out of range, by its flag.
 func (s Scene) Validate() error {
@@ -40,10 +46,10 @@ func (s Scene) Validate() error {
 	if !(s.Noise >= 0 && s.Noise <= 1) {
 		return errors.New("--noise must be from 0 to 1")
 	}
-	return s.validate()
+	return cmp.Or(s.Camera.Validate(), s.validate())
 }
 
-// World is a vehicle with a spectrometer, over the truth.
+// World is a vehicle with its sensors, over the truth.
 type World struct {
 	Site     *site.Site
 	SiteFile []byte
@@ -61,6 +67,7 @@ type World struct {
 	link    autopilot.Options // how the vehicle appears on a real port
 	truth   ardusub.Truth
 	noise   *rand.Rand
+	lens    *lens  // nil without a camera
 	at      geo.XY // the last point of Track
 	spectra int    // taken so far
 }
@@ -82,8 +89,17 @@ func loadWorld(scene Scene, checkStart bool) (*World, error) {
 		return nil, err
 	case s.Chart == nil:
 		return nil, whole.Blame(scene.Site, site.ErrNoChart)
+	case scene.Sensors != Auto:
 	case s.Spectral == nil:
+		scene.Sensors = Camera
+	case s.Image != nil:
+		scene.Sensors = Both
+	}
+	switch {
+	case s.Spectral == nil && (scene.Sensors != Camera || scene.TruthSpectra != ""):
 		return nil, fmt.Errorf("%s: it has no spectral library to simulate a spectrometer with: prepare it with --library", scene.Site)
+	case len(s.Classes) == 0:
+		return nil, fmt.Errorf("%s: it has no classes to draw photos of: prepare it with --classes, named as the truth's bands are", scene.Site)
 	}
 	if err := s.Chart.Require("start", s.Grid.Project(scene.Start)); checkStart && err != nil {
 		return nil, whole.Blame(scene.Site, err)
@@ -92,7 +108,11 @@ func loadWorld(scene Scene, checkStart bool) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &World{Site: s, SiteFile: file, Truth: truth, scene: scene}, nil
+	w := &World{Site: s, SiteFile: file, Truth: truth, scene: scene}
+	if scene.Sensors == Camera || scene.Sensors == Both {
+		w.lens = &lens{painter: seabed.New(s.Classes)}
+	}
+	return w, nil
 }
 
 // Launch returns a new world over the same scene, with its own vehicle.
@@ -105,7 +125,12 @@ func (w *World) LaunchIn(c Conditions, start geo.LatLon, seed uint64) *World {
 	scene := w.scene
 	scene.Conditions = c
 	vehicle := c.launch(w.Site, start, seed, w.link)
+	var camera *lens
+	if w.lens != nil {
+		camera = &lens{painter: w.lens.painter, rng: rand.New(rand.NewPCG(seed, 0x6c656e73))}
+	}
 	return &World{
+		lens: camera,
 		Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: scene, noise: rand.New(rand.NewPCG(seed, 0x6e6f6973)),
 		Vehicle: vehicle, truth: vehicle.Truth(), Track: []geo.LatLon{start}, at: w.Site.Grid.Project(start),
 	}
@@ -142,7 +167,7 @@ func (w *World) moveTo(truth ardusub.Truth, dt time.Duration) (line []byte) {
 	} else if moved := p.Distance(w.at); moved > 0.5 {
 		w.Track, w.Distance, w.at = append(w.Track, truth.At), w.Distance+moved, p
 	}
-	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra {
+	if due := int(w.Now.Seconds()*w.scene.Rate + 1e-6); due > w.spectra && w.scene.Sensors != Camera {
 		w.spectra = due
 		if spectrum := w.Sense(p, w.noise); spectrum != nil && !w.scene.failing(deadSensor, w.Now) {
 			line = spectrometer.AppendLine(nil, spectrum)

@@ -57,8 +57,7 @@ func (s *Site) members() []member {
 		}
 	}
 	if m := s.Image; m != nil {
-		list = append(list, member{"image/model.onnx", 0, &m.Model}, member{"image/head.onnx", 0, &m.Head},
-			member{"image/description.json", 0, &m.Description})
+		list = append(list, member{"image/model.onnx", 0, &m.Model})
 	}
 	return list
 }

@@ -23,7 +23,7 @@ func tiny() *Site {
 			Wavelengths: []float64{400, 500}, Peak: 1, Endmembers: [][]float32{{1, 2}, {3, 4}},
 			Models: models, Paper: models, Guess: [][]float32{{1, 0}, {0, 1}}, Guessed: true,
 		},
-		Image: &Image{Head: []byte("head"), Description: []byte(`{"side": 224}`)},
+		Image: &Image{[]byte("classifier"), []float64{0.1, 0.1}},
 	}
 }
 

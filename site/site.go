@@ -34,11 +34,11 @@ type Site struct {
 	Image *Image `json:"image,omitempty"`
 }
 
-// Image is the model for photos. Any part may be empty.
+// Image is the classifier of photos.
 type Image struct {
-	Model       []byte `json:"-"` // ONNX: a photo to features, or to cover
-	Head        []byte `json:"-"` // ONNX: features to cover
-	Description []byte `json:"-"` // JSON: how a photo is fed to them
+	Model []byte `json:"-"` // ONNX, whose metadata says how it is fed
+	// CoverRMSE is its error for each of the site's classes.
+	CoverRMSE []float64 `json:"cover_rmse"`
 }
 
 // Band is one prior layer on the site's grid.

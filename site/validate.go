@@ -26,6 +26,9 @@ func (s *Site) validate() error {
 			return errors.New("the chart has no minimum depth or margin")
 		}
 	}
+	if s.Image != nil && len(s.Image.CoverRMSE) != len(s.Classes) {
+		return errors.New("the image model does not match the classes")
+	}
 	if m := s.Spectral; m != nil {
 		fits := len(s.Classes) > 0 && len(m.CoverRMSE) == len(s.Classes) &&
 			(len(m.Endmembers) == len(s.Classes) || m.Endmembers == nil && m.Linear == "") &&

@@ -14,9 +14,9 @@ func hilCommand() *cobra.Command {
 	o := sim.HILOptions{Log: logger()}
 	c := &cobra.Command{
 		Use:   "hil X.site --truth-cover RASTER (--start LAT,LON | --attach) --autopilot URL",
-		Short: "Play the autopilot and the spectrometer for a separate run",
-		Long: `Play a vehicle, armed and in GUIDED, and its spectrometer over real ports, until
-interrupted. With --attach, play only the spectrometer, from where a real
+		Short: "Play the autopilot and the sensors for a separate run",
+		Long: `Play a vehicle, armed and in GUIDED, and its sensors over real ports, until
+interrupted. With --attach, play only the sensors, from where a real
 autopilot or its simulator says that it is. The URL pty:PATH makes a
 pseudo-terminal, which the node opens as serial:PATH:115200.`,
 		Example: `  reefnode hil reef.site --truth-cover cover.tif --start -14.693061,145.457194 \
@@ -50,6 +50,11 @@ pseudo-terminal, which the node opens as serial:PATH:115200.`,
 	vehicleFlags(f, &o.Link)
 	f.Var(url(&o.Spectrometer), "spectrometer", "where to send spectra")
 	f.Var(url(&o.Downwelling), "downwelling", "where to play a second --device, which looks up")
+	f.Var(&value{kind: "URL", set: func(s string) error {
+		o.Feed = s
+		return sim.CheckFeed(s)
+	}}, "camera", "where to play a camera: http://HOST:PORT serves MJPEG, and stills at /thumbnail; dir:FOLDER writes files")
+	f.Var(duration(&o.Camera.Every), "photo-every", "time between photos")
 	instrumentFlags(f, &o.Instrument)
 	f.Float64Var(&o.Speed, "speed", 0, "the vehicle's speed through the water, in `m/s` (default 1)")
 	conditionFlags(f, &o.Conditions)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -20,25 +21,27 @@ func mapCommand() *cobra.Command {
 	t := report.Tables{Model: "default"}
 	var out report.Output
 	c := &cobra.Command{
-		Use:     "map X.site (--spectra CSV | --labels CSV) --out DIR",
+		Use:     "map X.site (--spectra CSV | --labels CSV | --photos DIR) --out DIR",
 		Short:   "Make a map from samples already collected",
-		Example: "  reefnode map reef.site --spectra samples.csv --out map",
+		Example: "  reefnode map reef.site --spectra samples.csv --out map\n  reefnode map reef.site --photos card --image-model photos.onnx --out map",
 		Args:    takes(1, 1, "one site file"),
 		PreRunE: func(*cobra.Command, []string) error {
 			switch {
-			case t.Spectra == "" && t.Labels == "":
-				return errors.New("give --spectra or --labels")
-			case t.Model == "paper" && t.Labels != "":
+			case t.Spectra == "" && t.Labels == "" && t.Photos.Dir == "":
+				return errors.New("give --spectra, --labels or --photos")
+			case t.Photos.Dir == "" && t.Photos.Positions+t.Photos.Path != "":
+				return errors.New("--positions and --image-model go with --photos")
+			case t.Model == "paper" && t.Labels+t.Photos.Dir != "":
 				return errors.New("--model paper takes only --spectra")
 			case t.Model != "paper" && t.Pretrain != "":
 				return errors.New("--pretrain goes with --model paper")
 			case !(t.PositionSD >= 0 && t.PositionSD < 1e6):
 				return errors.New("--position-sd must be a length in metres")
 			}
-			return nil
+			return cmp.Or(t.Photos.Gates.Validate(), t.Photos.Validate("--image-model"))
 		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
-			t.Site = args[0]
+			t.Site, t.Photos.Progress = args[0], photoProgress()
 			summary, err := report.Map(ctx, t, out)
 			return mapOutcome(summary, out.Dir), err
 		}),
@@ -51,23 +54,31 @@ func mapCommand() *cobra.Command {
 	f.StringVar(&t.LabelColumn, "label-column", "", "`name` of the column of labels (default: label, or class)")
 	modelFlags(f, &t.Model, &t.PositionSD)
 	f.StringVar(&t.Pretrain, "pretrain", "", "`CSV` of other spectra from the site, to pre-train the paper's hyperparameters on")
+	f.StringVar(&t.Photos.Dir, "photos", "", "`folder` of JPEG or PNG photos, placed by their EXIF")
+	f.StringVar(&t.Photos.Positions, "positions", "", "`CSV` of photo, lat and lon, in place of EXIF")
+	gateFlags(f, &t.Photos.Gates)
+	imageFlags(f, &t.Photos.Source)
 	outputFlags(c, &out)
 	return c
 }
 
 func exportCommand() *cobra.Command {
 	var out report.Output
+	classifier := report.Classifier{Progress: photoProgress()}
 	c := &cobra.Command{
 		Use:     "export FILE... --out DIR",
 		Short:   "Write maps and a report from survey files alone",
-		Long:    "Write maps and a report from a survey, finished or not, or pool several of one site.",
+		Long:    "Write maps and a report from a survey, finished or not, or pool several of one site.\nWith --image-model, the photos that were kept beside it are classified afresh.",
 		Example: "  reefnode export dive.db --out map",
 		Args:    takes(1, math.MaxInt, "one or more survey files"),
+		PreRunE: func(*cobra.Command, []string) error { return classifier.Validate("--image-model") },
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
-			summary, err := report.Export(ctx, args, out)
+			summary, err := report.Export(ctx, args, classifier, out)
 			return mapOutcome(summary, out.Dir), err
 		}),
 	}
+	c.Flags().SortFlags = false
 	outputFlags(c, &out)
+	imageFlags(c.Flags(), &classifier.Source)
 	return c
 }

@@ -23,15 +23,19 @@ func onboardFlags(f *pflag.FlagSet, o *survey.Onboard) {
 	f.Float64Var(&o.Drift, "drift", o.Drift, "error of dead reckoning, in `percent` of distance; routes keep that much further from hazards")
 	f.Var(duration(&o.FixEvery), "fix-every", "come up this often for a satellite fix, which also corrects earlier samples")
 	f.Var(duration(&o.Latency), "latency", "how long a spectrum takes to arrive, beyond its exposure and transfer")
-	f.Var(&value{kind: "FORWARD,RIGHT,DOWN", set: func(s string) (err error) {
+	f.Var(leverArm(&o.LeverArm), "lever-arm", "the spectrometer's place, in metres from the point that the autopilot reports")
+	f.Var(duration(&o.SensorTimeout), "sensor-timeout", "go home if the spectrometer or the camera gives nothing for this long; 0 never does")
+}
+
+func leverArm(arm *[3]float64) *value {
+	return &value{kind: "FORWARD,RIGHT,DOWN", set: func(s string) (err error) {
 		parts := strings.Split(s, ",")
-		for i := 0; i < len(o.LeverArm) && err == nil && len(parts) == len(o.LeverArm); i++ {
-			o.LeverArm[i], err = strconv.ParseFloat(strings.TrimSpace(parts[i]), 64)
+		for i := 0; i < len(arm) && err == nil && len(parts) == len(arm); i++ {
+			arm[i], err = strconv.ParseFloat(strings.TrimSpace(parts[i]), 64)
 		}
-		if err != nil || len(parts) != len(o.LeverArm) {
+		if err != nil || len(parts) != len(arm) {
 			return errors.New("give three lengths in metres, such as 0.3,0,0.1")
 		}
 		return nil
-	}}, "lever-arm", "the spectrometer's place, in metres from the point that the autopilot reports")
-	f.Var(duration(&o.SensorTimeout), "sensor-timeout", "go home if the spectrometer gives nothing for this long; 0 never does")
+	}}
 }

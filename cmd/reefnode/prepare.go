@@ -51,6 +51,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 	f.Float64Var(&o.Margin, "margin", o.Margin, "`metres` to keep from shallows and the boundary; allow for navigation error")
 	f.IntVar(&o.Features, "features", o.Features, "features to keep of each spectrum")
 	f.Uint64Var(&o.Seed, "seed", o.Seed, "seed of the models' training")
+	imageFlags(f, &o.Image)
 	f.BoolVar(&o.Synthetic, "synthetic", false, "label the site, and every report of it, as made up")
 	f.StringVar(&o.Out, "out", "", "site `file` to write")
 	require(c, "prior", "out")
@@ -74,7 +75,7 @@ func warnOfLimits(s *site.Site, d *inspect.Site) {
 		fmt.Fprintln(os.Stderr, "No water inside the boundary is --min-depth deep, so this site can be mapped but not flown.")
 	}
 	if s.Spectral == nil {
-		fmt.Fprintln(os.Stderr, "Without --library this site takes labels, not spectra.")
+		fmt.Fprintln(os.Stderr, "Without --library this site takes photos and labels, not spectra.")
 	} else if s.Spectral.Rows == 0 {
 		fmt.Fprintf(os.Stderr, "Without --library the unmixer is untested: its error is taken from its metadata, or else as %g.\n", train.AssumedError)
 	} else if train.SmallLibrary(s.Spectral.Rows, len(s.Classes)) {

@@ -58,6 +58,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 		fmt.Fprintf(&text, "Warning: %s\n", s.Warning)
 	}
 	fmt.Fprintf(&text, "%d samples", s.Samples)
+	if s.Photos > 0 {
+		fmt.Fprintf(&text, " (%d of them photos)", s.Photos)
+	}
 	if s.Duration > 0 {
 		fmt.Fprintf(&text, " over %.0f m; end: %s", s.Distance, s.EndReason)
 	}

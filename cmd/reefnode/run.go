@@ -18,8 +18,8 @@ func runCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "run X.site --survey FILE --autopilot URL",
 		Short: "Run the onboard node",
-		Long: `Record spectra, keep the map, and steer an ArduSub or an ArduRover boat. The node
-never arms. It steers only with a budget and a start order, while the vehicle is
+		Long: `Record spectra and photos, keep the map, and steer an ArduSub or an ArduRover boat.
+It never arms. It steers only with a budget and a start order, while the vehicle is
 armed in GUIDED: --auto-start, or MAV_CMD_USER_1 with a first parameter of 1 (0
 brings it home). A pilot's change of mode silences it until a new order.
 
@@ -61,10 +61,10 @@ func runFlags(c *cobra.Command, o *node.Options) {
 			return errors.New("--passive never steers: leave out --auto-start")
 		}
 		// Stops alone do not bound a dive: they are counted only as spectra come.
-		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL == "") {
-			return errors.New("--samples needs --spectrometer, and --distance, --time or --battery")
+		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL+o.Camera.URL == "") {
+			return errors.New("--samples needs --spectrometer or --camera, and --distance, --time or --battery")
 		}
-		return cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate())
+		return cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate())
 	}
 	f := c.Flags()
 	f.SortFlags = false
@@ -75,6 +75,7 @@ func runFlags(c *cobra.Command, o *node.Options) {
 	missionFlags(f, &o.Mission)
 	onboardFlags(f, &o.Mission.Onboard)
 	spectrometerFlags(f, &o.Spectrometer)
+	cameraFlags(f, &o.Camera)
 	f.Var(choice(&clock, "system", "autopilot"), "clock", "autopilot follows a sped-up simulator's time")
 	autopilotFlags(f, &o.IDs)
 }

@@ -35,10 +35,13 @@ func simCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "sim X.site --truth-cover RASTER --start LAT,LON --out DIR",
 		Short: "Fly one simulated survey over replayed rasters",
-		Long: `Run the onboard node against a simulated vehicle and spectrometer, and score its
+		Long: `Run the onboard node against a simulated vehicle and its sensors, and score its
 map against the truth. With no budget given, it flies 2,000 m. The --speed,
 --current, --tide and --drift that the node is told are also the truth, unless a
---true- flag says otherwise.`,
+--true- flag says otherwise.
+
+The camera draws synthetic photos. If the site has no image model, labelled ones
+are also written to synthetic-photos in the output folder, for train photos.`,
 		Example: `  reefnode sim reef.site --truth-cover cover.tif --truth-spectra spectra.tif \
       --start -14.693061,145.457194 --distance 4000 --out survey`,
 		Args: takes(1, 1, "one site file"),
@@ -58,6 +61,9 @@ map against the truth. With no budget given, it flies 2,000 m. The --speed,
 	f := c.Flags()
 	f.SortFlags = false
 	sceneFlags(c, &o.Scene)
+	o.Sensors = sim.Auto
+	f.Var(choice(&o.Sensors, sim.Auto, sim.Spectrometer, sim.Camera, sim.Both), "sensors", "auto is those that the site has models for, or else a camera")
+	photoFlags(f, &o.Camera)
 	missionFlags(f, &o.Mission)
 	onboardFlags(f, &o.Mission.Onboard)
 	f.Lookup("latency").Hidden, f.Lookup("lever-arm").Hidden = true, true

@@ -8,10 +8,9 @@ import (
 	"maps"
 	"sync"
 	"time"
-)
 
-// MaxBytes is the largest frame that is delivered.
-const MaxBytes = 32 << 20
+	"reefnode/internal/still"
+)
 
 // The kinds of frame that are skipped.
 const (
@@ -21,11 +20,8 @@ const (
 	Late      = "late frames"
 )
 
-// Frame is a JPEG or PNG file.
-type Frame struct {
-	Data []byte
-	At   time.Time // when it began to arrive
-}
+// Frame is a picture, and when it came.
+type Frame = still.Frame
 
 // Options configure a [Camera].
 type Options struct {

@@ -8,7 +8,6 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
-	"io"
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
@@ -18,8 +17,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/iotest"
 	"time"
+
+	"reefnode/internal/still"
 )
 
 // picture returns a JPEG that differs with n, and holds a thumbnail as a camera's does.
@@ -119,7 +119,7 @@ func TestReconnectsAfterAnEndAnErrorAndASilence(t *testing.T) {
 }
 
 func TestStills(t *testing.T) {
-	files := [][]byte{picture(1)[:2000], append(picture(1), make([]byte, MaxBytes)...), picture(2)}
+	files := [][]byte{picture(1)[:2000], append(picture(1), make([]byte, still.MaxBytes)...), picture(2)}
 	var requests atomic.Int32
 	c := open(t, options(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Get("source") == "/dev/video2" {
@@ -149,32 +149,6 @@ func TestOpenNamesTheCause(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", url, err, want)
 		}
 	}
-}
-
-func TestSplitterGoesOnAfterAnOversizedFrame(t *testing.T) {
-	huge := slices.Concat([]byte{0xFF, markStart}, make([]byte, 100_000), []byte{0xFF, markEnd})
-	s := newSplitter(iotest.OneByteReader(bytes.NewReader(slices.Concat(huge, []byte{0xFF}, picture(1)))), 10_000)
-	if _, err := s.next(); !errors.Is(err, errOversized) {
-		t.Fatal(err)
-	}
-	if f, err := s.next(); err != nil || !bytes.Equal(f.Data, picture(1)) {
-		t.Fatal(err)
-	}
-}
-
-func FuzzSplitter(f *testing.F) {
-	f.Add(slices.Concat(picture(1)[:900], picture(2), []byte("\r\n--frame")))
-	f.Fuzz(func(t *testing.T, stream []byte) {
-		s := newSplitter(bytes.NewReader(stream), 4000)
-		for range len(stream) + 2 {
-			if frame, err := s.next(); errors.Is(err, io.EOF) {
-				return
-			} else if err == nil && !(Complete(frame.Data) && bytes.Contains(stream, frame.Data)) {
-				t.Fatalf("% x is not a frame of the stream", frame.Data)
-			}
-		}
-		t.Fatal("it never ends")
-	})
 }
 
 // fakeDevice gives its frames, and is then unplugged.

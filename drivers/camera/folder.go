@@ -10,11 +10,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-)
 
-// KeptSuffix ends the name of a folder of a survey's own photos, which a
-// watched folder may hold without their being taken for new ones.
-const KeptSuffix = ".photos"
+	"reefnode/internal/still"
+)
 
 const (
 	// Polling works on network shares too, where change notices do not.
@@ -60,14 +58,9 @@ func watch(root string) source {
 func (f *folder) look(now time.Time) error {
 	present := make(map[string]*entry, len(f.known))
 	var pending []*entry
-	err := fs.WalkDir(os.DirFS(f.root), ".", func(path string, d fs.DirEntry, err error) error {
-		switch {
-		case path == ".":
-			return err
-		case d.IsDir() && (err != nil || strings.HasPrefix(d.Name(), ".") || strings.HasSuffix(path, KeptSuffix)):
-			return fs.SkipDir
-		case !d.Type().IsRegular() || !IsPicture(path):
-			return nil
+	err := still.Walk(f.root, func(path string) {
+		if !still.Named(path) || strings.Contains(path, still.KeptSuffix+"/") {
+			return
 		}
 		e, old := f.known[path]
 		if !old {
@@ -79,7 +72,6 @@ func (f *folder) look(now time.Time) error {
 		if present[path] = e; !e.began.IsZero() {
 			pending = append(pending, e)
 		}
-		return nil
 	})
 	if wrapped, ok := errors.AsType[*fs.PathError](err); ok {
 		return wrapped.Err
@@ -87,12 +79,6 @@ func (f *folder) look(now time.Time) error {
 	f.known, f.looked = present, now
 	f.takeNewest(pending, now)
 	return err
-}
-
-// IsPicture goes by a file's name. Hidden files are other programs' scratch.
-func IsPicture(path string) bool {
-	return !strings.HasPrefix(filepath.Base(path), ".") &&
-		slices.Contains([]string{".jpg", ".jpeg", ".png"}, strings.ToLower(filepath.Ext(path)))
 }
 
 func (f *folder) update(e *entry, now time.Time) {
@@ -117,12 +103,12 @@ func (f *folder) takeNewest(pending []*entry, now time.Time) {
 	})
 	taken := false
 	for _, e := range pending {
-		if e.size > MaxBytes {
+		if e.size > still.MaxBytes {
 			f.skip(Oversized)
 		} else if taken {
 			f.skip(Late)
-		} else if data, err := os.ReadFile(e.path); err == nil && Complete(data) {
-			f.deliver(Frame{data, e.began})
+		} else if data, err := still.Read(e.path); err == nil && still.Complete(data) {
+			f.deliver(Frame{Data: data, At: e.began})
 			taken, e.size = true, int64(len(data))
 		} else if now.Sub(e.began) > f.silence {
 			f.skip(Corrupt)

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"reefnode/internal/still"
 )
 
 // fetch reads a stream of JPEGs, or asks for stills, as the server's answer says.
@@ -65,13 +67,15 @@ func (c *Camera) get(ctx context.Context, client *http.Client, u *url.URL, ready
 		return fmt.Errorf("the server sends %.60q, not pictures: give the URL of the stream or the still itself", kind)
 	case strings.HasPrefix(kind, "image/"), response.ContentLength >= 0 && !strings.HasPrefix(kind, "multipart/"):
 		ready()
-		return c.still(response.Body)
+		return c.single(response.Body)
 	}
 	ready()
-	for frames := newSplitter(response.Body, MaxBytes); ; {
-		switch f, err := frames.next(); {
-		case errors.Is(err, errCorrupt), errors.Is(err, errOversized):
-			c.skip(err.Error())
+	for frames := still.NewSplitter(response.Body, still.MaxBytes); ; {
+		switch f, err := frames.Next(); {
+		case errors.Is(err, still.ErrCorrupt):
+			c.skip(Corrupt)
+		case errors.Is(err, still.ErrOversized):
+			c.skip(Oversized)
 		case errors.Is(err, io.EOF):
 			return errors.New("the stream has ended")
 		case err != nil:
@@ -83,16 +87,16 @@ func (c *Camera) get(ctx context.Context, client *http.Client, u *url.URL, ready
 	}
 }
 
-func (c *Camera) still(body io.Reader) error {
+func (c *Camera) single(body io.Reader) error {
 	at := time.Now()
-	data, err := io.ReadAll(io.LimitReader(body, MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(body, still.MaxBytes+1))
 	switch {
-	case len(data) > MaxBytes:
+	case len(data) > still.MaxBytes:
 		c.skip(Oversized)
-	case !Complete(data):
+	case !still.Complete(data):
 		c.skip(Corrupt)
 	default:
-		c.deliver(Frame{data, at})
+		c.deliver(Frame{Data: data, At: at})
 	}
 	return err
 }

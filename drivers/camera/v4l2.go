@@ -7,6 +7,8 @@ import (
 	"image"
 	"image/jpeg"
 	"time"
+
+	"reefnode/internal/still"
 )
 
 // device is a V4L2 camera that is streaming.
@@ -50,7 +52,7 @@ func capture(a Address, open func(Address) (device, format, error)) source {
 			if file := f.file(data); file == nil {
 				c.skip(Corrupt)
 			} else {
-				c.deliver(Frame{file, now})
+				c.deliver(Frame{Data: file, At: now})
 				copied = now
 			}
 		}
@@ -61,7 +63,7 @@ func capture(a Address, open func(Address) (device, format, error)) source {
 // file returns a frame as a JPEG file of its own, or nil if it is not whole.
 func (f format) file(data []byte) []byte {
 	if !f.raw {
-		frame, _ := newSplitter(bytes.NewReader(data), MaxBytes).next() // a buffer may be padded
+		frame, _ := still.NewSplitter(bytes.NewReader(data), still.MaxBytes).Next() // a buffer may be padded
 		return frame.Data
 	}
 	stride := len(data) / f.height

@@ -105,10 +105,14 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	listening.Go(func() { d.heard, linkErr = listen(ctx, o.Autopilot, o.IDs) })
 	d.item("spectrometer", func() (string, error) {
 		if o.Spectrometer.URL == "" {
+			if o.Camera.URL != "" {
+				return "none is given", nil
+			}
 			return "none is given, so nothing will be sampled", nil
 		}
 		return attach.Probe(ctx, o.Spectrometer, d.site.Spectral)
 	}, "site")
+	d.item("camera", func() (string, error) { return d.camera(ctx) }, "site")
 	listening.Wait()
 	d.item("autopilot", func() (string, error) {
 		if linkErr != nil {

@@ -62,13 +62,22 @@ func (d *dive) computer(ctx context.Context) (string, error) {
 func (d *dive) rehearse(ctx context.Context, t *timing) error {
 	m := d.worker.Map
 	cells := m.Cells()
-	if library := d.site.Spectral; library != nil {
+	library, photos := d.site.Spectral, d.Camera.URL != "" && d.site.Image != nil
+	if library != nil || photos {
 		t.cells = min(len(cells), mostCells, 1+int(d.duration().Seconds()*d.mission.Cruise()/d.site.Grid.Cell))
 		began := time.Now()
 		for i := 0; i < t.cells && ctx.Err() == nil; i++ {
 			p := d.site.Grid.Centre(cells[i*len(cells)/t.cells])
 			// Only the time matters, and a refusal takes no longer.
-			_ = m.AddSpectrum(p, 0, blend(library.Endmembers, 0.5+0.5*math.Sin(p.X/70)*math.Sin(p.Y/90)))
+			share := 0.5 + 0.5*math.Sin(p.X/70)*math.Sin(p.Y/90)
+			if library != nil {
+				_ = m.AddSpectrum(p, 0, blend(library.Endmembers, share))
+			}
+			if photos {
+				cover := make([]float32, len(d.site.Classes))
+				cover[0], cover[1] = float32(share), float32(1-share)
+				_ = m.AddPhoto(p, 0, cover)
+			}
 		}
 		t.sample, t.cells = time.Since(began)/time.Duration(t.cells), len(m.Summaries().Cells)
 	}

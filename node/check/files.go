@@ -35,6 +35,9 @@ func (d *dive) openSite() (string, error) {
 // models passes each class's typical spectrum through the gate, the encoder and
 // the unmixer.
 func (d *dive) models() (string, error) {
+	if d.Camera.URL != "" {
+		node.AllowUnclassified(d.site)
+	}
 	m, err := estimator.New(d.site, d.Mission.Model)
 	if err != nil {
 		return "", fmt.Errorf("%w: prepare the site again", err)
@@ -110,7 +113,7 @@ func (d *dive) disk() (string, error) {
 	took := time.Since(began)
 	var free uint64
 	if err == nil {
-		free, err = freeSpace(dir)
+		free, err = whole.Free(dir)
 	}
 	room := fmt.Sprintf("%.0f MB free, and the survey may take %.0f MB", float64(free)/1e6, d.spaceNeeded()/1e6)
 	switch {

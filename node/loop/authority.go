@@ -136,6 +136,8 @@ func (l *Loop) unready() string {
 		return BatteryLow
 	case l.sensorDead():
 		return SensorDead
+	case l.cameraDead():
+		return CameraDead
 	}
 	return ""
 }

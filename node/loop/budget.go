@@ -22,8 +22,10 @@ func (l *Loop) remaining() (planner.Cost, string) {
 	switch {
 	case memory.Phase != survey.Steering:
 		return planner.Cost{}, memory.Reason
-	case m.Samples > 0 && memory.Samples >= m.Samples:
+	case m.Samples > 0 && l.stops() >= m.Samples:
 		return planner.Cost{}, SamplesTaken
+	case l.emptyStops >= emptyStopLimit && l.options.Camera.Alone:
+		return planner.Cost{}, NoPhotos
 	case l.emptyStops >= emptyStopLimit:
 		return planner.Cost{}, NoSpectra
 	}

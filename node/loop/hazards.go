@@ -15,6 +15,7 @@ const (
 	Behind      = "behind the budget"
 	NotRising   = "not coming up"
 	SensorQuiet = "spectrometer silent"
+	CameraQuiet = "camera silent"
 	RangeDead   = "rangefinder silent"
 	BatteryDead = "battery monitor silent"
 )
@@ -52,8 +53,10 @@ var hazards = []hazard{
 	{NoFix, Warning, (*Loop).unfixed, (*Loop).giveUpFix},
 	{PlannerSilent, Warning, (*Loop).plannerSilent, (*Loop).surface},
 	{SensorDead, Warning, (*Loop).sensorDead, (*Loop).goHome},
+	{CameraDead, Warning, (*Loop).cameraDead, (*Loop).goHome},
 	{NotRising, Critical, (*Loop).notRising, nil},
 	{SensorQuiet, Warning, (*Loop).sensorQuiet, nil},
+	{CameraQuiet, Warning, (*Loop).cameraQuiet, nil},
 	{RangeDead, Warning, func(l *Loop) bool { return l.vehicle.linked && l.seabed.heard.before(l.now, unheard) }, nil},
 	{BatteryDead, Warning, func(l *Loop) bool { return l.vehicle.linked && l.vehicle.gauged.before(l.now, unheard) }, nil},
 }

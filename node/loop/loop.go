@@ -17,6 +17,7 @@ const (
 	SamplesTaken  = "all samples taken"
 	NothingLeft   = "no stations left"
 	NoSpectra     = "no spectra at the stops"
+	NoPhotos      = "no photos at the stops"
 	Recalled      = "stopped by order"
 
 	PositionLost  = "position lost"
@@ -31,6 +32,7 @@ const (
 	NoFix         = "no fix at the surface"
 	PlannerSilent = "the planner does not answer"
 	SensorDead    = "spectrometer dead"
+	CameraDead    = "camera dead"
 
 	TakenOver     = "mode changed by the pilot"
 	Failsafe      = "mode changed by the autopilot's failsafe"
@@ -52,6 +54,7 @@ type Options struct {
 	Passive bool
 	// Spectrometer says that there is one, so that its silence is a failure.
 	Spectrometer bool
+	Camera       Camera
 }
 
 // Loop runs one survey.
@@ -70,6 +73,7 @@ type Loop struct {
 	seabed   seabed
 	fixing   fixing
 	sensor   sensor
+	photos   photos
 	pace     pace
 	flight   flight
 	recovery recovery
@@ -90,6 +94,7 @@ func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
 	l := &Loop{site: s, mission: m, options: o, memory: memory, now: memory.Time, began: memory.Time, raised: map[string]time.Duration{}}
 	l.vehicle = vehicleAt(s.Grid, &memory)
 	l.sensor.heardAt, l.recovery.since, l.pace.guess = l.now, l.now, memory.Pace
+	l.photos.seenAt = l.now
 	if s.Chart != nil {
 		l.seabed.base, l.motion = ChartAtLowWater(s.Chart, m), VehicleOf(s, m)
 	}
@@ -112,6 +117,7 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 	l.watchLink()
 	l.take(e)
 	l.placeReadings()
+	l.placePhotos()
 	l.watchAuthority()
 	l.guard()
 	switch {
@@ -155,6 +161,8 @@ func (l *Loop) take(e Event) {
 		l.shutDown()
 	case Reading:
 		l.onReading(e)
+	case Photo:
+		l.onPhoto(e)
 	case Skipped:
 		l.keep(&survey.Skipped{Counts: e})
 	case Planned:

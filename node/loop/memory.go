@@ -46,6 +46,7 @@ type Memory struct {
 
 	Visited  []int // stations, in order
 	Samples  int
+	Photos   int            // of the samples
 	Rejected map[string]int // by reason
 	Skipped  map[string]int // by kind
 	Alerts   map[string]int // by event
@@ -58,7 +59,9 @@ func (m *Memory) Apply(r survey.Record) {
 	m.Time = r.Time
 	switch b := r.Body.(type) {
 	case *survey.Sample:
-		m.Samples++
+		if m.Samples++; b.Photo != nil {
+			m.Photos++
+		}
 	case *survey.Pose:
 		if passed := b.Boot - m.Pose.Boot; passed >= 0 && b.Boot > 0 && m.Pose.Boot > 0 {
 			m.Elapsed += passed

@@ -65,35 +65,47 @@ func (l *Loop) placeReadings() {
 	s := &l.sensor
 	for len(s.waiting) > 0 {
 		w := s.waiting[0]
-		early := !s.track.reaches(w.instant) || l.seabed.echoed.within(l.now, fresh) && !s.echoes.reaches(w.instant)
-		if early && l.vehicle.fixed(l.now) && l.now-w.came <= fresh {
+		if l.awaitsPose(w.instant, w.came) {
 			return
 		}
-		s.waiting = s.waiting[1:]
-		halted := l.flight.halted
-		if l.memory.Phase != survey.Finished && (l.mission.Samples == 0 || halted.ever && w.instant >= halted.at) {
+		if s.waiting = s.waiting[1:]; l.wanted(w.instant, true) {
 			l.sample(w)
 		}
 	}
 }
 
+// awaitsPose reports that more may yet be known of an instant, which has been
+// waited on since some time.
+func (l *Loop) awaitsPose(instant, since time.Duration) bool {
+	s := &l.sensor
+	early := !s.track.reaches(instant) || l.seabed.echoed.within(l.now, fresh) && !s.echoes.reaches(instant)
+	return early && l.vehicle.fixed(l.now) && l.now-since <= fresh
+}
+
+// wanted reports whether a sample from an instant belongs to the survey. With a
+// budget in stops, the sensor that leads samples only at those.
+func (l *Loop) wanted(instant time.Duration, leads bool) bool {
+	halted := l.flight.halted
+	return l.memory.Phase != survey.Finished && (l.mission.Samples == 0 || !leads || halted.ever && instant >= halted.at)
+}
+
 func (l *Loop) sample(w waiting) {
-	place, view, placed := l.placeAt(w.instant)
+	place, view, placed := l.placeAt(w.instant, l.mission.LeverArm)
 	for _, counts := range w.Counts {
 		place.Spectrum = counts.Spectrum
 		counts.Sample, counts.Tilt = place, view.Tilt
 		l.keep(&counts)
 	}
 	if w.Fault != nil {
-		l.reject(w.Fault.Error())
+		l.reject("spectra", w.Fault.Error())
 		return
 	} else if !placed {
-		l.reject(NoPosition)
+		l.reject("spectra", NoPosition)
 		return
 	}
 	// Counts are corrected for the water below, and 0.3 m of that is a third of the red.
 	if e, _ := l.sensor.echoes.at(w.instant); e.step > unevenBy && w.Counts != nil {
-		l.reject(Uneven)
+		l.reject("spectra", Uneven)
 		return
 	}
 	spectrum, err := w.Reflectance(view)
@@ -101,20 +113,25 @@ func (l *Loop) sample(w waiting) {
 		_, err = estimator.Admit(l.site, l.site.Grid.Project(place.At), spectrum)
 	}
 	if err != nil {
-		l.reject(err.Error())
+		l.reject("spectra", err.Error())
 		return
 	}
 	place.Spectrum = spectrum
-	l.keep(&place)
-	l.emit(Absorb{&place})
-	l.flight.halted, l.emptyStops = moment{}, 0
+	l.accept(&place, true)
+}
+
+func (l *Loop) accept(s *survey.Sample, leads bool) {
+	l.keep(s)
+	if l.emit(Absorb{s}); leads {
+		l.flight.halted, l.emptyStops = moment{}, 0
+	}
 	if l.memory.Samples%snapshotEvery == 0 {
 		l.emit(Snapshot{l.memory.clone()})
 	}
 }
 
-// placeAt returns where the spectrometer was at an instant, if that is known.
-func (l *Loop) placeAt(instant time.Duration) (survey.Sample, View, bool) {
+// placeAt returns where a sensor was at an instant, if that is known.
+func (l *Loop) placeAt(instant time.Duration, leverArm [3]float64) (survey.Sample, View, bool) {
 	s := &l.sensor
 	p, ok := s.track.at(instant)
 	if !ok {
@@ -128,7 +145,7 @@ func (l *Loop) placeAt(instant time.Duration) (survey.Sample, View, bool) {
 	if e, ok := s.echoes.at(instant); ok {
 		p.water = e.water
 	}
-	level, down := attitude.rotate(l.mission.LeverArm)
+	level, down := attitude.rotate(leverArm)
 	if known {
 		p.xy = plus(p.xy, level)
 	}
@@ -141,10 +158,10 @@ func (l *Loop) placeAt(instant time.Duration) (survey.Sample, View, bool) {
 	return place, view, true
 }
 
-func (l *Loop) reject(reason string) {
+func (l *Loop) reject(what, reason string) {
 	l.keep(&survey.Rejection{Reason: reason})
 	if l.memory.Rejected[reason] == 1 {
-		l.say(Notice, "rejecting spectra: %s", reason)
+		l.say(Notice, "rejecting %s: %s", what, reason)
 	}
 }
 

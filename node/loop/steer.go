@@ -105,7 +105,7 @@ func (l *Loop) askAhead() {
 	f, m := &l.flight, l.mission
 	// Only the default planner can do without the sample of the stop ahead, and
 	// after the last stop it is that sample which ends the survey.
-	if !f.station || f.asked.ever || f.next != nil || m.Samples > 0 && (m.Planner != "default" || l.memory.Samples+1 >= m.Samples) {
+	if !f.station || f.asked.ever || f.next != nil || m.Samples > 0 && (m.Planner != "default" || l.stops()+1 >= m.Samples) {
 		return
 	}
 	rest := l.rest()

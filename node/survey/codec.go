@@ -65,7 +65,11 @@ func appendRecord(b []byte, r Record) ([]byte, error) {
 	start := len(b)
 	switch body := r.Body.(type) {
 	case *Sample:
-		b = appendSingles(appendPlace(b, body), body.Spectrum...)
+		if b = appendPlace(b, body); body.Photo == nil {
+			b = appendSingles(b, body.Spectrum...)
+		} else {
+			b = appendSingles(le.AppendUint32(le.AppendUint32(b, body.Photo.Number), body.Photo.Checksum), body.Photo.Cover...)
+		}
 	case *Counts:
 		var upward float32
 		if body.Upward {
@@ -121,7 +125,7 @@ func place(b []byte, spectrum []float32) Sample {
 }
 
 // packed gives the least size of each kind that is not JSON.
-var packed = map[kind]int{kindPlainSample: pointSize, kindSample: placeSize, kindCounts: placeSize + 16, kindPose: pointSize + 16}
+var packed = map[kind]int{kindPlainSample: pointSize, kindSample: placeSize, kindCounts: placeSize + 16, kindPose: pointSize + 16, kindPhoto: placeSize + 8}
 
 func decodeBody(k kind, b []byte) (Body, error) {
 	if least, ok := packed[k]; ok && (len(b) < least || len(b)%4 != 0) {
@@ -135,6 +139,13 @@ func decodeBody(k kind, b []byte) (Body, error) {
 		return &s, nil
 	case kindSample:
 		s := place(b, singles(b[placeSize:]))
+		return &s, nil
+	case kindPhoto:
+		s := place(b, nil)
+		s.Photo = &Photo{Number: le.Uint32(b[placeSize:]), Checksum: le.Uint32(b[placeSize+4:])}
+		if cover := b[placeSize+8:]; len(cover) > 0 {
+			s.Photo.Cover = singles(cover)
+		}
 		return &s, nil
 	case kindCounts:
 		rest := singles(b[placeSize+8:])

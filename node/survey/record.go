@@ -35,10 +35,11 @@ const (
 	kindFix
 	kindBattery
 	kindSkipped
+	kindPhoto
 )
 
-// Sample is a spectrum of the seabed's reflectance that passed the gates, and
-// where the sensor was at its instant. Lengths are metres.
+// Sample is a spectrum of the seabed's reflectance, or a photo, that passed the
+// gates, and where the sensor was at its instant. Lengths are metres.
 type Sample struct {
 	At     geo.LatLon
 	Depth  float64
@@ -47,6 +48,7 @@ type Sample struct {
 	Reckoned float64
 	Lag      time.Duration // from that instant to the record's time
 	Spectrum []float32
+	Photo    *Photo // in place of a spectrum
 }
 
 // Counts is a spectrum as the instrument gave it, whether or not it passed the
@@ -142,7 +144,13 @@ type Skipped struct {
 	Counts map[string]int `json:"counts"` // by kind
 }
 
-func (*Sample) kind() kind      { return kindSample }
+func (s *Sample) kind() kind {
+	if s.Photo != nil {
+		return kindPhoto
+	}
+	return kindSample
+}
+
 func (*Pose) kind() kind        { return kindPose }
 func (*Rejection) kind() kind   { return kindRejection }
 func (*PhaseChange) kind() kind { return kindPhase }

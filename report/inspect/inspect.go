@@ -115,6 +115,7 @@ type Site struct {
 	Features     int        `json:"features,omitempty"`
 	Method       string     `json:"method,omitempty"`
 	UnmixerRMSE  []float64  `json:"unmixer_rmse,omitempty"`
+	ImageRMSE    []float64  `json:"image_model_rmse,omitempty"`
 }
 
 // OfSite describes a site that is already open.
@@ -136,6 +137,9 @@ func OfSite(s *site.Site) *Site {
 		d.Navigable, d.Flyable = float64(cells)*c.Grid.Cell*c.Grid.Cell/1e4, cells > 0
 		d.MinDepth, d.Margin = c.MinDepth, c.Margin
 	}
+	if s.Image != nil {
+		d.ImageRMSE = s.Image.CoverRMSE
+	}
 	if m := s.Spectral; m != nil {
 		d.Wavelengths, d.Features, d.Method, d.UnmixerRMSE = m.Wavelengths, m.Features, m.Method, m.CoverRMSE
 	}
@@ -145,6 +149,7 @@ func OfSite(s *site.Site) *Site {
 // Progress is how far a survey has come.
 type Progress struct {
 	Samples   int            `json:"samples"`
+	Photos    int            `json:"photos,omitempty"` // of the samples
 	Rejected  map[string]int `json:"rejected,omitempty"`
 	Alerts    map[string]int `json:"alerts,omitempty"`
 	Skipped   map[string]int `json:"skipped,omitempty"`
@@ -157,7 +162,7 @@ type Progress struct {
 
 // OfMemory describes a survey's state.
 func OfMemory(m *loop.Memory) Progress {
-	return Progress{m.Samples, m.Rejected, m.Alerts, m.Skipped, m.Pose.Distance, m.Time.Seconds(), m.Phase.String(), string(m.Stage), m.EndReason()}
+	return Progress{m.Samples, m.Photos, m.Rejected, m.Alerts, m.Skipped, m.Pose.Distance, m.Time.Seconds(), m.Phase.String(), string(m.Stage), m.EndReason()}
 }
 
 // Survey describes a survey file.

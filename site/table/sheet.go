@@ -52,6 +52,14 @@ type wanted struct {
 }
 
 func readSheet(path string, want wanted) (*sheet, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseSheet(path, text, want)
+}
+
+func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, whole.Blame(path, err)
@@ -69,7 +77,7 @@ func readSheet(path string, want wanted) (*sheet, error) {
 	if input.N == 0 {
 		return nil, tooLarge
 	}
-	return parseSheet(path, text, want)
+	return text, nil
 }
 
 // parseSheet finds the header and the separator together: they are the first

@@ -1,4 +1,4 @@
-package camera
+package still
 
 import (
 	"bufio"
@@ -17,27 +17,29 @@ const (
 	markEnd      = 0xD9
 )
 
+// What a [Splitter] skips.
 var (
-	errCorrupt   = errors.New(Corrupt)
-	errOversized = errors.New(Oversized)
+	ErrCorrupt   = errors.New("corrupt frames")
+	ErrOversized = errors.New("oversized frames")
 )
 
-// splitter finds the JPEG files in a stream by their own markers. Servers get
+// Splitter finds the JPEG files in a stream by their own markers. Servers get
 // multipart boundaries and lengths wrong in many ways, and a boundary may come
 // only with the next frame, which would make each frame late.
-type splitter struct {
+type Splitter struct {
 	r     *bufio.Reader
 	limit int
 	begun bool // a start marker has cut the last frame short
 }
 
-func newSplitter(r io.Reader, limit int) *splitter {
-	return &splitter{r: bufio.NewReaderSize(r, 64<<10), limit: limit}
+// NewSplitter reads frames of up to limit bytes.
+func NewSplitter(r io.Reader, limit int) *Splitter {
+	return &Splitter{r: bufio.NewReaderSize(r, 64<<10), limit: limit}
 }
 
-// next returns the next frame. After errCorrupt or errOversized it may be
-// called again. A stream that ends within a frame gives errCorrupt first.
-func (s *splitter) next() (Frame, error) {
+// Next returns the next frame. After ErrCorrupt or ErrOversized it may be
+// called again. A stream that ends within a frame gives ErrCorrupt first.
+func (s *Splitter) Next() (Frame, error) {
 	for !s.begun {
 		_, mark, err := s.marker(nil)
 		if err != nil {
@@ -52,24 +54,24 @@ func (s *splitter) next() (Frame, error) {
 		var err error
 		switch f.Data, mark, err = s.marker(f.Data); {
 		case len(f.Data) > s.limit:
-			return Frame{}, errOversized
+			return Frame{}, ErrOversized
 		case err != nil || mark == markStart:
 			s.begun = err == nil
-			return Frame{}, errCorrupt
+			return Frame{}, ErrCorrupt
 		case mark == markEnd:
 			return f, nil
 		case mark <= 1, mark >= markRestart0 && mark <= markRestart7:
 		default:
 			// A segment is passed by its length, as it may hold a whole thumbnail.
 			if f.Data, err = s.segment(f.Data); err != nil {
-				return Frame{}, errCorrupt
+				return Frame{}, ErrCorrupt
 			}
 		}
 	}
 }
 
 // marker reads through the next marker, appending to kept unless that is nil.
-func (s *splitter) marker(kept []byte) ([]byte, byte, error) {
+func (s *Splitter) marker(kept []byte) ([]byte, byte, error) {
 	for len(kept) <= s.limit {
 		run, err := s.r.ReadSlice(0xFF)
 		if kept != nil {
@@ -93,7 +95,7 @@ func (s *splitter) marker(kept []byte) ([]byte, byte, error) {
 	return kept, 0, nil
 }
 
-func (s *splitter) segment(kept []byte) ([]byte, error) {
+func (s *Splitter) segment(kept []byte) ([]byte, error) {
 	head, err := s.r.Peek(2)
 	if err != nil {
 		return nil, err
@@ -109,6 +111,6 @@ func Complete(file []byte) bool {
 	if bytes.HasPrefix(file, []byte("\x89PNG")) {
 		return bytes.HasSuffix(file, []byte("IEND\xAE\x42\x60\x82"))
 	}
-	_, err := newSplitter(bytes.NewReader(file), len(file)).next()
+	_, err := NewSplitter(bytes.NewReader(file), len(file)).Next()
 	return err == nil && bytes.HasPrefix(file, []byte{0xFF, markStart})
 }

@@ -1,0 +1,2 @@
+// Package still finds picture files, in streams and by name, without decoding them.
+package still
