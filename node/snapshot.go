@@ -71,6 +71,9 @@ func decodeState(encoded []byte) (head state, all estimator.Ledgers, err error) 
 		return state{}, all, errors.New("the snapshot is another release's")
 	}
 	for i := range all {
+		if head.Cells[i] == 0 && head.Sums[i] == 0 {
+			continue
+		}
 		all[i] = estimator.Summaries{Cells: make([]int32, head.Cells[i]), Sums: make([]float64, head.Sums[i])}
 		err = errors.Join(err, binary.Read(r, binary.LittleEndian, all[i].Cells), binary.Read(r, binary.LittleEndian, all[i].Sums))
 	}

@@ -29,7 +29,7 @@ func TestASnapshotDecodesToWhatWasKept(t *testing.T) {
 	memory.Samples += 5000 // enough to be worth a snapshot
 	w.Do(loop.Snapshot{Memory: memory})
 	got, summaries, err := decodeState(kept.State)
-	if err != nil || kept.Records != file.Len() || !reflect.DeepEqual(got.Memory, memory) || !reflect.DeepEqual(summaries, w.Map.Summaries()) {
+	if err != nil || kept.Records != file.Len() || !reflect.DeepEqual(got.Memory, memory) || !reflect.DeepEqual(summaries, w.Map.Ledgers()) {
 		t.Errorf("got %+v, %v; want %+v", got, err, memory)
 	}
 }

@@ -147,7 +147,7 @@ func TestASurveyInProgressIsLeftAsItWas(t *testing.T) {
 			t.Errorf("%+v", item)
 		}
 	}
-	if report.Pass || len(report.Items) != 11 || !bytes.Equal(before, must(os.ReadFile(o.Survey))) || len(must(os.ReadDir(dir))) != files {
+	if report.Pass || len(report.Items) != 12 || !bytes.Equal(before, must(os.ReadFile(o.Survey))) || len(must(os.ReadDir(dir))) != files {
 		t.Errorf("it changed the folder, or passed:\n%v", report)
 	}
 }

@@ -19,13 +19,14 @@ import (
 
 func everyKind() []Record {
 	at := geo.LatLon{Lat: -14.7, Lon: 145.4}
-	sample := Sample{at, 2, 1.5, 40, time.Second, []float32{0.1, 0.2}}
+	sample := Sample{at, 2, 1.5, 40, time.Second, []float32{0.1, 0.2}, nil}
 	var records []Record
 	for i, body := range []Body{
 		&sample, &Pose{at, 2, 30, time.Minute, 0}, &Rejection{"dark"}, &PhaseChange{Recovering, Ascending, "leak", at},
 		&Plan{7, 0.2, 1.1}, &Waypoint{at, 3}, &Arrival{7}, &Pose{at, 2, 30, time.Minute, 12},
 		&Counts{sample, 4, time.Millisecond, true}, &Alert{"leak", "surfacing", at}, &Mark{at, 5}, &Battery{80},
 		&Fix{geo.XY{X: 1, Y: 2}, 90, geo.XY{X: 3}}, &Skipped{map[string]int{"garbage": 3}},
+		&Sample{At: at, Height: 2, Photo: &Photo{1, 77, nil}}, &Sample{At: at, Photo: &Photo{2, 78, []float32{0.25, 0.75}}},
 		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
 	} {
 		records = append(records, Record{time.Duration(i) * time.Second, body})
