@@ -20,6 +20,8 @@ const (
 	// offCentre times its squared offset from the middle, in cells, adds to the
 	// noise of a pass.
 	offCentre = 25.0
+	// stakeFloor is the weight of a cell that looks to be all of one class.
+	stakeFloor = 0.1
 	// targetLimit is how many cells stand for the whole map.
 	targetLimit = 400
 )
@@ -136,7 +138,7 @@ func (s *search) stakes(targets []int) []float32 {
 		}
 	}
 	for i := range targets {
-		mixed, focus, all := float32(0.1), float32(1e-9), float32(1e-9)
+		mixed, focus, all := float32(stakeFloor), float32(1e-9), float32(1e-9)
 		for class, share := range shares[i*classes : (i+1)*classes] {
 			mixed += share * (1 - share)
 			if mean != nil {

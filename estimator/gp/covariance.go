@@ -12,15 +12,16 @@ type Joint struct {
 // described holds, a column for each point, what its covariances are made of.
 type described struct {
 	phi, v, global matrix // global is root·φ̃
-	leaf           []*tile
 	kept           []float32 // the residual's posterior deviation over its prior one
 	variance       []float32
 }
 
 // Joint returns the covariance between each point of a and each of b.
 //
-// For two points in different leaves no one neighbourhood speaks for both, so
-// their residuals keep the prior correlation, scaled to the deviations left.
+// Once the observations outgrow one neighbourhood, none speaks for every pair,
+// so the residuals keep their prior correlation, scaled to the deviations left.
+// That is a true covariance, as a patchwork of neighbourhoods would not be, and
+// a search for the best set of samples would find where the patchwork fails.
 func (p *Process) Joint(a, b []int) Joint {
 	p.weights.solve()
 	da := p.describe(a)
@@ -37,15 +38,14 @@ func (p *Process) Joint(a, b []int) Joint {
 		l.pairs.cross(&out, p.kernel, a[top:top+rows], b)
 		l.t.transposedColumns(&da.phi, top, rows, -1)
 		out.add(&l.t, &db.phi)
-		l.t.transposedColumns(&da.v, top, rows, 1)
-		l.k.product(&l.t, &db.v)
-		for i := range rows {
-			row, less, leaf, kept := out.row(i), l.k.row(i), da.leaf[top+i], da.kept[top+i]
-			for j := range b {
-				if leaf == db.leaf[j] {
-					row[j] -= less[j]
-				} else {
-					row[j] *= kept * db.kept[j]
+		if len(p.index) <= p.capacity {
+			l.t.transposedColumns(&da.v, top, rows, -1)
+			out.add(&l.t, &db.v)
+		} else {
+			for i, kept := range da.kept[top : top+rows] {
+				row := out.row(i)
+				for j, other := range db.kept {
+					row[j] *= kept * other
 				}
 			}
 		}
@@ -57,7 +57,7 @@ func (p *Process) Joint(a, b []int) Joint {
 
 func (p *Process) describe(points []int) *described {
 	n := len(points)
-	d := &described{leaf: make([]*tile, n), kept: make([]float32, n), variance: make([]float32, n)}
+	d := &described{kept: make([]float32, n), variance: make([]float32, n)}
 	d.phi.zero(len(p.inducing), n)
 	d.global.zero(len(p.inducing), n)
 	d.v.zero(min(p.capacity, len(p.index)), n)
@@ -73,7 +73,7 @@ func (p *Process) describe(points []int) *described {
 			var explained [stripWidth]float32
 			l.v.addSquares(explained[:len(slots)])
 			for i, slot := range slots {
-				d.leaf[slot], d.variance[slot] = pa.leaf, s.variance[i]
+				d.variance[slot] = s.variance[i]
 				d.kept[slot] = sqrt(s.variance[i] / (s.variance[i] + explained[i] + 1e-12))
 			}
 		})
