@@ -24,6 +24,9 @@ const (
 	// Takes is "spectra" or "features", for an unmixer whose width fits both.
 	Takes = prefix + "takes"
 
+	// Family is the same text on an encoder and on the models that take its features.
+	Family = prefix + "family"
+
 	// An encoder's outputs over its library, and the greatest values of that
 	// library's darkest and brightest spectra.
 	FeatureMean = prefix + "feature_mean"
@@ -94,20 +97,34 @@ func (c Card) add(stated Card) error {
 		case stated[key] == "":
 		case c[key] == "" || key == ReferenceInput || key == ReferenceOutput:
 			c[key] = stated[key]
-		case !agree(c, stated, key):
-			return fmt.Errorf("its %s is %.60s, not %.60s", key, c[key], stated[key])
+		default:
+			if err := disagreement(c, stated, key); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func agree(a, b Card, key string) bool {
-	x, errX := Numbers[float64](a, key)
-	y, errY := Numbers[float64](b, key)
-	if errX == nil && errY == nil {
-		return slices.EqualFunc(x, y, func(x, y float64) bool { return math.Abs(x-y) <= 2e-4*math.Abs(x) })
+// disagreement allows for letter case, and for numbers that were rounded.
+func disagreement(has, stated Card, key string) error {
+	x, errX := Numbers[float64](has, key)
+	y, errY := Numbers[float64](stated, key)
+	if errX != nil || errY != nil {
+		p, errP := has.Names(key)
+		q, errQ := stated.Names(key)
+		if errP != nil || errQ != nil || !slices.EqualFunc(p, q, strings.EqualFold) {
+			return fmt.Errorf("its %s is %.60s, not %.60s", key, has[key], stated[key])
+		}
+		return nil
 	}
-	p, errP := a.Names(key)
-	q, errQ := b.Names(key)
-	return errP == nil && errQ == nil && slices.EqualFunc(p, q, strings.EqualFold)
+	if len(x) != len(y) {
+		return fmt.Errorf("its %s has %d values, not %d", key, len(x), len(y))
+	}
+	for i := range x {
+		if math.Abs(x[i]-y[i]) > 2e-4*math.Abs(x[i]) {
+			return fmt.Errorf("its %s has %g, not %g", key, x[i], y[i])
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package card
 
 import (
 	"maps"
+	"strings"
 
 	"reefnode/internal/whole"
 	"reefnode/models/onnx"
@@ -26,7 +27,9 @@ func Load(file []byte) (*Model, error) {
 // Import reads a user's model, and returns it with the file to keep: see [Seal].
 func Import(path string, stated Card) (*Model, []byte, error) {
 	file, err := onnx.ReadFile(path)
-	if err != nil {
+	if err != nil && strings.HasPrefix(err.Error(), path) {
+		return nil, nil, err
+	} else if err != nil {
 		return nil, nil, whole.Blame(path, err)
 	}
 	m, file, err := Seal(file, stated)

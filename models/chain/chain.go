@@ -110,6 +110,9 @@ func (c *Chain) addUnmixer(m *card.Model, classes []string) error {
 	if c.OnSpectra {
 		in = c.Encoder.In
 	}
+	if m.Outputs() != len(classes) {
+		return fmt.Errorf("it gives %d values, not one for each of %s", m.Outputs(), strings.Join(classes, ","))
+	}
 	if err := fits(m, in, len(classes)); err != nil {
 		return err
 	}

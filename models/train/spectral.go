@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -123,12 +124,16 @@ func (s *Spectral) write(best candidate, from *table.Library, o Options) (err er
 	spectrum := slices.Clone(from.Spectra[0])
 	scaling.Apply(spectrum)
 	features := best.encode(spectrum)
+	var family string
+	if best.encoder != nil {
+		family = fmt.Sprintf("%s-%08x", best.Encoder, crc32.ChecksumIEEE(onnx.EncodeDense("", best.encoder, nil)))
+	}
 	seal := func(role, method string, net layers, input []float32, c card.Card) (file []byte) {
 		if net == nil || err != nil {
 			return nil
 		}
 		c[card.Role], c[card.Method], c[card.Wavelengths] = role, method, card.List(from.Wavelengths)
-		c[card.Scaling] = cmp.Or(o.Scaling, "none")
+		c[card.Scaling], c[card.Family] = cmp.Or(o.Scaling, "none"), family
 		c[card.ReferenceInput], c[card.ReferenceOutput] = card.List(input), card.List(net.stage()(input))
 		_, file, err = card.Seal(onnx.EncodeDense(role, net, nil), c)
 		return file

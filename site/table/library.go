@@ -21,7 +21,8 @@ var libraryHeader = wanted{
 		first := slices.IndexFunc(columns, isWavelength)
 		return first >= 0 && slices.ContainsFunc(columns[first+1:], isWavelength) || inColumns(columns) && columns[0] != ""
 	},
-	needs: "a column per class and a column per wavelength",
+	needs:    "a column per class and a column per wavelength",
+	rowNames: true,
 }
 
 // ReadLibrary reads a table with a column per wavelength, and either a column

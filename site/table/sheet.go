@@ -49,6 +49,8 @@ type wanted struct {
 	columns []string // stands for the header, if set
 	matches func(columns []string) bool
 	needs   string // says what matches looks for
+	// rowNames admits a header of only numbers, after an empty cell.
+	rowNames bool
 }
 
 func readSheet(path string, want wanted) (*sheet, error) {
@@ -114,7 +116,7 @@ func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
 		for _, s.separator = range "\t;|," {
 			cells := s.split(line)
 			switch {
-			case want.matches(cells) && !isData(cells):
+			case want.matches(cells) && (!isData(cells) || want.rowNames && cells[0] == ""):
 				if want.columns == nil {
 					s.columns = cells
 				}
