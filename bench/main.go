@@ -28,6 +28,7 @@ var measurements = []struct {
 }{
 	{"kernels", kernels},
 	{"rasters", rasters},
+	{"training", training},
 	{"reference", reference},
 	{"traverse", traverse},
 	{"efficiency", efficiency},

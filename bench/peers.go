@@ -26,10 +26,12 @@ type answer struct {
 }
 
 // ask has peers.py do a task.
-func ask(task string, given any) (a answer) {
+func ask(task string, given any) answer { return askScript("peers.py", task, given) }
+
+func askScript(script, task string, given any) (a answer) {
 	path := filepath.Join(scratch, "problem.json")
 	check(os.WriteFile(path, must(json.Marshal(given)), 0o600))
-	peer := exec.Command(*python, "peers.py", task, path)
+	peer := exec.Command(*python, script, task, path)
 	// A pinned, older set of OpenBLAS kernels would flatter us.
 	peer.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
 	peer.Stderr = os.Stderr

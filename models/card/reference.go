@@ -115,7 +115,7 @@ func readValues(path string) ([]float32, error) {
 			return nil, fmt.Errorf("not a whole .npy file: %w", err)
 		}
 		h := r.Header.Descr
-		if size = map[string]int{"f4": 4, "f8": 8}[strings.TrimLeft(h.Type, "<|=")]; size == 0 || h.Fortran {
+		if size = map[string]int{"<f4": 4, "<f8": 8}[strings.Trim(h.Type, `'"`)]; size == 0 || h.Fortran {
 			return nil, errors.New("it must hold float32 or float64, in C order")
 		}
 	}

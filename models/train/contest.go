@@ -71,7 +71,7 @@ func (c *contest) trained() (best candidate, err error) {
 			return best, nil
 		}
 	}
-	encoder, decoder, err := c.scaled.fitVAE(c.basis, c.Features, min(c.checks, vaeChecks), c.rng)
+	encoder, decoder, err := c.scaled.fitVAE(c.basis, c.Features, min(c.Checks, vaeChecks), c.rng)
 	if err != nil {
 		return best, err
 	}
@@ -103,9 +103,9 @@ func (c *contest) withUnmixer(k candidate) candidate {
 	if k.Unmixer = Imported; c.Unmixer != Imported {
 		k.Unmixer = MLP
 		if c.OnSpectra {
-			k.unmixer, k.rmse = c.scaled.fitOnSpectra(c.basis, c.checks, c.rng)
+			k.unmixer, k.rmse = c.scaled.fitOnSpectra(c.basis, c.Checks, c.rng)
 		} else {
-			k.unmixer, k.rmse = c.scaled.fitUnmixer(k.encode, c.checks, c.rng)
+			k.unmixer, k.rmse = c.scaled.fitUnmixer(k.encode, c.Checks, c.rng)
 		}
 		k.CoverRMSE = overall(k.rmse)
 	}

@@ -38,7 +38,8 @@ type Options struct {
 	Encode *chain.Stage
 	Seed   uint64
 
-	checks int // fewer than maxChecks keeps a test quick
+	// Checks bounds each network's training, in hundreds of steps; 0 is 60.
+	Checks int
 }
 
 // Spectral is the set of models fitted to one library.
@@ -73,7 +74,7 @@ func Fit(from *table.Library, o Options) (*Spectral, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.checks = cmp.Or(o.checks, maxChecks)
+	o.Checks = cmp.Or(o.Checks, maxChecks)
 	c := &contest{Options: o, raw: &dataset{rows: lib.examples()}, rng: rand.New(rand.NewPCG(o.Seed, 0))}
 	c.raw.training, c.raw.heldOut = split(lib.examples(), c.rng)
 	best, err := c.run()

@@ -45,7 +45,7 @@ func synthetic(rows int, noise float64) (spectra, cover [][]float32) {
 // fit can stop after a few checks, which keeps tests quick under emulation.
 func fit(t *testing.T, spectra, cover [][]float32, features, checks int) *Spectral {
 	t.Helper()
-	s, err := Fit(&table.Library{Spectra: spectra, Cover: cover}, Options{Features: features, Encoder: PCA, Unmixer: MLP, Seed: 1, checks: checks})
+	s, err := Fit(&table.Library{Spectra: spectra, Cover: cover}, Options{Features: features, Encoder: PCA, Unmixer: MLP, Seed: 1, Checks: checks})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -78,7 +78,7 @@ func TestTheVAEFollowsACurve(t *testing.T) {
 	l := curved(300)
 	x, errors := slices.Concat(l.Spectra...), map[string]float64{}
 	for _, method := range []string{PCA, Best} {
-		s, err := Fit(l, Options{Features: 1, Encoder: method, Unmixer: Imported, Seed: 1, checks: 4})
+		s, err := Fit(l, Options{Features: 1, Encoder: method, Unmixer: Imported, Seed: 1, Checks: 4})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,7 +97,7 @@ func TestValidationPicksTheUnmixer(t *testing.T) {
 	linear := new(table.Library)
 	linear.Spectra, linear.Cover = synthetic(300, 1e-4)
 	for l, wantLinear := range map[*table.Library]bool{linear: true, curved(300): false} {
-		s, err := Fit(l, Options{Features: 2, Encoder: PCA, Unmixer: Best, Seed: 1, checks: 4})
+		s, err := Fit(l, Options{Features: 2, Encoder: PCA, Unmixer: Best, Seed: 1, Checks: 4})
 		if err != nil {
 			t.Fatal(err)
 		}
