@@ -21,7 +21,7 @@ func spectrometerFlags(f *pflag.FlagSet, o *spectrometer.Options) {
 	f.StringVar(&o.Calibration, "calibration", "", "`file` from reefnode calibrate, for a spectrometer that sends counts")
 	f.Var(url(&o.Downwelling), "downwelling", "a second spectrometer that looks up, calibrated with the first")
 	f.StringVar(&o.Request, "spectrometer-request", "", requestUsage)
-	f.Float64Var(&o.Attenuation, "attenuation", 0, fmt.Sprintf("the water's diffuse attenuation `K` at 490 nm, per metre (default: as calibrated, else %g)", radiometry.DefaultAttenuation))
+	f.Float64Var(&o.Attenuation, "attenuation", 0, fmt.Sprintf("the water's diffuse attenuation `K` at 490 nm, per metre; clear reef water has %g (default: as calibrated)", radiometry.ClearWater))
 	f.Float64Var(&o.MaxTilt, "max-tilt", 0, fmt.Sprintf("reject spectra taken at a greater tilt, in `degrees` (default %d with --calibration, else no limit)", spectrometer.DefaultMaxTilt))
 	f.Float64Var(&o.MaxAltitude, "max-altitude", 0, fmt.Sprintf("reject spectra taken higher above the seabed, in `metres` (default %d with --calibration, else no limit)", spectrometer.DefaultMaxAltitude))
 	f.Float64Var(&o.AssumeAltitude, "assume-altitude", 0, "`metres` of water to correct for where the altitude is unknown (default: reject those spectra)")
@@ -46,7 +46,7 @@ func calibrateCommand() *cobra.Command {
   dark     first, with the sensor capped; --device says what it is
   factory  first for a RAMSES, in place of dark: takes TriOS's files
   white    under water in daylight, just above a level, unshaded white panel
-  water    the same panel a few metres deeper; without it the water is guessed at
+  water    the same panel a few metres deeper; without it, run needs --attenuation
 
 Without a downwelling sensor, take white again whenever the light has changed.`,
 		Example: `  reefnode calibrate dark --device sts --spectrometer serial:/dev/ttyUSB0:115200 --calibration sts.json
@@ -97,9 +97,9 @@ func calibratedText(c *attach.Calibrated) string {
 		return text + "It is ready for run --calibration.\n"
 	case c.Recorded == spectrometer.White:
 		return text + "Next, at once and a few metres deeper: reefnode calibrate water --depth METRES\n" +
-			"Without that, run --calibration guesses at the water, which can bias the map.\n"
+			"Without that, run needs --attenuation.\n"
 	case c.Ready:
-		text += "It serves run --calibration, with a guess at the water. To measure that, record white and then water.\n"
+		text += "It serves run --calibration, given --attenuation. To measure the water instead, record white and then water.\n"
 	}
 	return text + "Next, under water and over a white panel: reefnode calibrate white --depth METRES\n"
 }

@@ -21,7 +21,7 @@ type Options struct {
 	// Request is the line that asks for a line of reflectance; empty if they stream.
 	Request string
 	// Attenuation is the water's diffuse attenuation at 490 nm, in 1/m. With 0 it
-	// is as the calibration measured it, or else a default.
+	// is as the calibration measured it.
 	Attenuation float64
 	// With 0 these have their defaults, and no limit for lines of reflectance.
 	MaxTilt, MaxAltitude float64

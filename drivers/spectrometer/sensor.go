@@ -73,6 +73,10 @@ func New(o Options, library *site.Spectral) (*Sensor, error) {
 		if err = fitsPorts(s.calibration, o); err == nil {
 			s.converter, err = radiometry.NewConverter(s.calibration, library, o.Attenuation)
 		}
+		// A guess at the water can put the map outside its own intervals.
+		if err == nil && o.Attenuation == 0 && s.calibration.Sensors[Seabed].Deep == nil {
+			err = errors.New("it has no measure of the water: record one with reefnode calibrate water, or give --attenuation")
+		}
 		if err != nil {
 			return nil, whole.Blame(o.Calibration, err)
 		}
@@ -90,11 +94,6 @@ func fitsPorts(c *radiometry.Calibration, o Options) error {
 		return errors.New("it has no downwelling sensor: calibrate both sensors together, into a new file")
 	}
 	return nil
-}
-
-// GuessesWater reports whether counts are corrected with the default attenuation.
-func (s *Sensor) GuessesWater() bool {
-	return s.converter != nil && s.options.Attenuation == 0 && s.calibration.Sensors[Seabed].Deep == nil
 }
 
 // Identified reports whether every device has been heard, and fails if one is

@@ -32,12 +32,13 @@ func TestReflectanceIsRecovered(t *testing.T) {
 		if b.device == instrument.Streaming { // its exposure is fixed for the panel
 			b.scene.Depth, b.scene.Altitude = 1, 1
 		}
-		byDefault := b.errorsOver(b.sensor())
+		asClear := b.errorsOver(b.sensor())
 		b.must(b.record(white, instrument.ShowWhite))
 		b.must(b.record(water, instrument.ShowWhite))
+		b.options.Attenuation = 0
 		measured := b.errorsOver(b.sensor())
-		b.Logf("%s: RMSE over sand and coral %.3f; with the water measured %.3f", b.Name(), byDefault, measured)
-		if byDefault[0] > 0.035 || byDefault[1] > 0.01 || measured[0] > 0.012 || measured[1] > 0.01 {
+		b.Logf("%s: RMSE over sand and coral %.3f; with the water measured %.3f", b.Name(), asClear, measured)
+		if asClear[0] > 0.035 || asClear[1] > 0.01 || measured[0] > 0.012 || measured[1] > 0.01 {
 			b.Error("too great")
 		}
 	}, all...)
@@ -46,14 +47,16 @@ func TestReflectanceIsRecovered(t *testing.T) {
 func TestMurkyWaterNeedsItsAttenuation(t *testing.T) {
 	for _, name := range []string{"sts", "sts-pair"} {
 		b := newBench(t, setups[name], 0.15).calibrate()
-		byDefault := b.errorsOver(b.sensor())
+		asClear := b.errorsOver(b.sensor())
 		b.options.Attenuation = 0.15
 		given := b.errorsOver(b.sensor())
 		b.options.Attenuation = 0
+		_, err := spectrometer.New(b.options, library)
+		b.refuses(err, "no measure of the water")
 		b.must(b.record(water, instrument.ShowWhite))
 		measured := b.errorsOver(b.sensor())
-		t.Logf("%s over sand and coral: default %.3f, given %.3f, measured %.3f", name, byDefault, given, measured)
-		if given[0] > byDefault[0]/2 || measured[0] > byDefault[0]/2 {
+		t.Logf("%s over sand and coral: taken as clear %.3f, given %.3f, measured %.3f", name, asClear, given, measured)
+		if given[0] > asClear[0]/2 || measured[0] > asClear[0]/2 {
 			t.Errorf("%s: knowing the water does not halve the error", name)
 		}
 	}
@@ -149,7 +152,7 @@ func TestAgeIsThatOfTheMiddleOfTheExposure(t *testing.T) {
 }
 
 func TestGates(t *testing.T) {
-	b := newBench(t, setups["sts-pair"], radiometry.DefaultAttenuation).calibrate()
+	b := newBench(t, setups["sts-pair"], radiometry.ClearWater).calibrate()
 	s, down, up := b.sensor(), b.instruments[0], b.instruments[1]
 	good := b.settled(s)
 	expect := func(spectrum spectrometer.Spectrum, v spectrometer.View, want error) {

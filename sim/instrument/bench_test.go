@@ -183,6 +183,7 @@ func (b *bench) calibrate() *bench {
 	if b.device != radiometry.RAMSES || !b.pair {
 		b.must(b.record(white, instrument.ShowWhite))
 	}
+	b.options.Attenuation = radiometry.ClearWater
 	return b
 }
 
@@ -228,6 +229,6 @@ func (b *bench) worst(s *spectrometer.Sensor, all []spectrometer.Spectrum) (pass
 
 func each(t *testing.T, test func(*bench), names ...string) {
 	for _, name := range names {
-		t.Run(name, func(t *testing.T) { test(newBench(t, setups[name], radiometry.DefaultAttenuation).calibrate()) })
+		t.Run(name, func(t *testing.T) { test(newBench(t, setups[name], radiometry.ClearWater).calibrate()) })
 	}
 }

@@ -62,7 +62,7 @@ func TestANewDarkKeepsTheWhite(t *testing.T) {
 }
 
 func TestACalibrationThatCannotServeIsRefused(t *testing.T) {
-	b := newBench(t, setups["line"], radiometry.DefaultAttenuation)
+	b := newBench(t, setups["line"], radiometry.ClearWater)
 	open := func(l *site.Spectral) error {
 		_, err := spectrometer.New(b.options, l)
 		return err

@@ -36,7 +36,7 @@ type Options struct {
 
 // DefaultOptions names no device.
 func DefaultOptions() Options {
-	return Options{Show: ShowSeabed, PanelDepth: 1, Light: 1, Water: radiometry.DefaultAttenuation}
+	return Options{Show: ShowSeabed, PanelDepth: 1, Light: 1, Water: radiometry.ClearWater}
 }
 
 // Validate names the first setting that is out of range, by its flag.

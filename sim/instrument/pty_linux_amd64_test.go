@@ -113,7 +113,7 @@ func TestPtyUnplugAndReplug(t *testing.T) {
 
 func TestPtyRefusesAnotherDeviceOnDeck(t *testing.T) {
 	t.Parallel()
-	b := newBench(t, setups["ramses"], radiometry.DefaultAttenuation).calibrate()
+	b := newBench(t, setups["ramses"], radiometry.ClearWater).calibrate()
 	path := b.overPty()
 	unplug := b.plug(path)
 	if text, err := attach.Probe(t.Context(), b.options, library); err != nil || !strings.Contains(text, "SIM-RAM0 sends 250 pixels") {

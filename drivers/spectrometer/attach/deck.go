@@ -97,9 +97,5 @@ func Probe(ctx context.Context, o spectrometer.Options, library *site.Spectral) 
 	for _, status := range s.Status() {
 		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%s sends %d pixels", status.Serial, status.Pixels)))
 	}
-	text := strings.Join(parts, ", and downwelling ") + ", as calibrated in " + o.Calibration
-	if s.GuessesWater() {
-		text += "; the water is only guessed at: reefnode calibrate water measures it"
-	}
-	return text, nil
+	return strings.Join(parts, ", and downwelling ") + ", as calibrated in " + o.Calibration, nil
 }

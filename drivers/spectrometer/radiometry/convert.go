@@ -81,7 +81,7 @@ func NewConverter(cal *Calibration, library *site.Spectral, at490 float64) (*Con
 		default:
 			c.white[j] = float64(whites[0][j]/whites[1][j]) / cal.Panel
 		}
-		c.attenuation = append(c.attenuation, attenuation(nm[j], cmp.Or(at490, DefaultAttenuation)))
+		c.attenuation = append(c.attenuation, attenuation(nm[j], cmp.Or(at490, ClearWater)))
 	}
 	if at490 == 0 && cal.Sensors[0].Deep != nil {
 		c.measureWater(nm, whites[0])

@@ -2,9 +2,8 @@ package radiometry
 
 import "math"
 
-// DefaultAttenuation is K(490) in 1/m for clear reef water. Most water is
-// murkier, and a correction that falls short amplifies no noise.
-const DefaultAttenuation = 0.07
+// ClearWater is K(490) in 1/m for clear reef water.
+const ClearWater = 0.07
 
 // The wavelengths for which the water is modelled, in nm.
 const (
