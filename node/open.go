@@ -116,8 +116,10 @@ func (s *session) create(o Options) (err error) {
 		header := survey.Header{Origin: rand.Uint64(), Started: time.Now().UTC().Truncate(time.Second), Mission: o.Mission}
 		s.file, err = survey.Create(o.Survey, header, s.siteFile)
 	}
-	// The map has taken what it needs of these, and they are the largest things held.
-	s.siteFile, s.site.Prior = nil, nil
+	// The map and the lens have taken what they need of these, and they are the largest things held.
+	if s.siteFile, s.site.Prior = nil, nil; s.site.Image != nil {
+		s.site.Image.Model = nil
+	}
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"time"
 
 	"reefnode/drivers/autopilot"
 	"reefnode/drivers/port"
@@ -33,9 +34,11 @@ type Options struct {
 // Run runs the node until its survey finishes or ctx is cancelled, and returns
 // the survey's state. Cancelling first sends up a vehicle that the node is
 // steering, and leaves the survey to be resumed.
-func Run(ctx context.Context, o Options) (*loop.Memory, error) { return run(ctx, o, (*Worker).Do) }
+func Run(ctx context.Context, o Options) (*loop.Memory, error) {
+	return run(ctx, o, (*Worker).Do, (*Lens).Examine)
+}
 
-func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event) (*loop.Memory, error) {
+func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, examine func(*Lens, []byte, time.Duration) loop.Photo) (*loop.Memory, error) {
 	s, err := openSession(o, survey.Resume)
 	if err != nil {
 		return nil, err
@@ -89,7 +92,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event) 
 	core := NewCore(loop.New(s.site, s.file.Mission, s.memory, options), o.IDs, sensor, w)
 	core.FollowAutopilot, core.KeepCounts = o.FollowAutopilot, o.Spectrometer.Calibration != ""
 	if s.lens != nil {
-		w.darkroom.start(s.lens.Examine, s.file, o)
+		w.darkroom.start(func(file []byte, instant time.Duration) loop.Photo { return examine(s.lens, file, instant) }, s.file, o)
 		core.Store, core.Skipped = w.darkroom.keep, w.darkroom.skipped
 	}
 	// The records are committed before any job that is still running is waited for.

@@ -23,6 +23,13 @@ import (
 // step of the world until the node ends. It returns the survey's records.
 func afloat(ctx context.Context, t *testing.T, w *sim.World, o node.Options, do func(*node.Worker, loop.Job) loop.Event, each func()) []survey.Record {
 	t.Helper()
+	return afloatWith(ctx, t, w, o, do, (*node.Lens).Examine, each)
+}
+
+func afloatWith(ctx context.Context, t *testing.T, w *sim.World, o node.Options, do func(*node.Worker, loop.Job) loop.Event,
+	examine func(*node.Lens, []byte, time.Duration) loop.Photo, each func(),
+) []survey.Record {
+	t.Helper()
 	linkAt, sensorAt := freeAddress(), freeAddress()
 	link, sensor := must(port.Open("tcp-listen:"+linkAt, nil)), must(port.Open("tcp-listen:"+sensorAt, nil))
 	defer link.Close()
@@ -32,7 +39,7 @@ func afloat(ctx context.Context, t *testing.T, w *sim.World, o node.Options, do 
 	defer cancel()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := node.RunWith(ctx, o, do)
+		_, err := node.RunWith(ctx, o, do, examine)
 		ended <- err
 	}()
 	ticker := time.NewTicker(2 * time.Millisecond)

@@ -10,6 +10,7 @@ import (
 
 	"reefnode/internal/vec"
 	"reefnode/models/card"
+	"reefnode/models/chain"
 	"reefnode/models/onnx"
 )
 
@@ -46,13 +47,26 @@ func Load(file []byte) (*Model, error) {
 		}
 	} else if m.Encoder, err = encoderOf(c.Card); err == nil && m.features() != c.Inputs() {
 		err = fmt.Errorf("it takes %d features, and its encoder gives %d", c.Inputs(), m.features())
-	} else {
-		m.head = c.NewSession()
+	} else if err == nil {
+		m.head, err = headOf(file)
 	}
 	if err == nil {
 		err = m.readClasses(c)
 	}
 	return m, err
+}
+
+// headOf loads a head without its card, which may hold a large encoder as text.
+func headOf(file []byte) (*onnx.Session, error) {
+	bare, err := card.Stamp(file, nil)
+	if err != nil {
+		return nil, err
+	}
+	head, err := onnx.Load(bare)
+	if err != nil {
+		return nil, err
+	}
+	return head.NewSession(), nil
 }
 
 // givesLogits goes by the card, or else by whether an answer sums to 1.
@@ -92,30 +106,23 @@ func (m *Model) readClasses(c *card.Model) (err error) {
 	case len(m.CoverRMSE) != len(m.Classes) || slices.Min(m.CoverRMSE) < 0 || slices.Max(m.CoverRMSE) > 1:
 		return errors.New("its stated errors are not a share for each class")
 	}
-	for i, name := range m.Classes {
-		if m.outputs = append(m.outputs, i); name == "" || index(m.Classes, name) != i {
-			return fmt.Errorf("its class %q is blank, or named twice", name)
-		}
+	if m.outputs = chain.Order(m.Classes, m.Classes); m.outputs == nil || slices.Contains(m.Classes, "") {
+		return errors.New("one of its classes is blank, or named twice")
 	}
 	return nil
 }
 
-func index(classes []string, name string) int {
-	return slices.IndexFunc(classes, func(c string) bool { return strings.EqualFold(c, name) })
-}
-
 // Arrange puts the model's classes in a site's order, or says that they differ.
 func (m *Model) Arrange(classes []string) error {
-	var outputs []int
-	var rmse []float64
-	for _, name := range classes {
-		if i := index(m.Classes, name); i >= 0 {
-			outputs, rmse = append(outputs, m.outputs[i]), append(rmse, m.CoverRMSE[i])
-		}
-	}
-	if len(outputs) != len(classes) || len(outputs) != len(m.Classes) {
+	order := chain.Order(m.Classes, classes)
+	if order == nil {
 		return fmt.Errorf("its classes (%.200s) are not the site's (%.200s): `train photos --group` can rename and merge labels",
 			strings.Join(m.Classes, ", "), strings.Join(classes, ", "))
+	}
+	var outputs []int
+	var rmse []float64
+	for _, i := range order {
+		outputs, rmse = append(outputs, m.outputs[i]), append(rmse, m.CoverRMSE[i])
 	}
 	m.Classes, m.CoverRMSE, m.outputs = classes, rmse, outputs
 	return nil

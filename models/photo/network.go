@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"reefnode/models/card"
 	"reefnode/models/onnx"
@@ -61,7 +60,7 @@ func newNetwork(m *card.Model) (*network, error) {
 
 // readShape goes by the input's axes, and by the card where they do not say.
 func (n *network) readShape() error {
-	shape := n.Describe().Inputs[0].Shape
+	shape := n.InputShape()
 	layout := n.Card[LayoutKey]
 	size, err := card.Numbers[float64](n.Card, SizeKey)
 	if err != nil {
@@ -70,20 +69,18 @@ func (n *network) readShape() error {
 	if len(size) > 0 {
 		n.width, n.height = int(size[0]), int(size[len(size)-1])
 	}
-	if len(shape) == 4 {
-		found, sides := "nchw", shape[2:]
-		if shape[1] != "3" {
-			found, sides = "nhwc", shape[1:3]
+	if len(shape) == 3 {
+		found, height, width := "nchw", shape[1], shape[2]
+		if shape[0] != 3 {
+			found, height, width = "nhwc", shape[0], shape[1]
 		}
-		height, _ := strconv.Atoi(sides[0])
-		width, _ := strconv.Atoi(sides[1])
 		if layout == "" {
 			layout = found
 		}
 		if len(size) == 0 {
 			n.width, n.height = width, height
 		}
-		if layout != found || width > 0 && height > 0 && (width != n.width || height != n.height) {
+		if layout != found || width != n.width || height != n.height {
 			return fmt.Errorf("its input, of shape %v, is not %s of %d x %d pixels", shape, layout, n.width, n.height)
 		}
 	}
