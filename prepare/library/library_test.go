@@ -42,14 +42,15 @@ func TestEveryFormOfPureSpectra(t *testing.T) {
 	const want = "[coral sand] [450 500] [[1 0] [0 1] [1 0]] [[0.1 0.2] [0.4 0.5] [0.15 0.25]]"
 	csv := func(text string) string { return put(t, t.TempDir(), "library.csv", text) }
 	for name, s := range map[string]Source{
-		"fractions":      {Path: csv("coral,sand,450,500\n1,0,.1,.2\n0,1,.4,.5\n1,0,.15,.25\n")},
-		"labels":         {Path: csv("id,Label,450,500\n1,coral,.1,.2\n2,sand,.4,.5\n3,Coral,.15,.25\n")},
-		"row names":      {Path: csv(",450,500\ncoral,.1,.2\nsand,.4,.5\ncoral,.15,.25\n")},
-		"columns":        {Path: csv("Measured in 2021\nWavelength (nm);coral;sand;coral\n500;0,2;0,5;0,25\n450;0,1;0,4;0,15\n")},
-		"unnamed column": {Path: csv(",coral,sand,coral\n0.45,.1,.4,.15\n0.5,.2,.5,.25\n")},
-		"picked":         {Path: csv("nm,coral_1,coralline,sand,Coral 2\n450,.1,.3,.4,.15\n500,.2,.3,.5,.25\n"), Classes: []string{"coral", "sand"}},
-		"ENVI":           {Path: envi(t, enviHeader)},
-		"ENVI's header":  {Path: strings.TrimSuffix(envi(t, enviHeader), "sli") + "hdr"},
+		"fractions":          {Path: csv("coral,sand,450,500\n1,0,.1,.2\n0,1,.4,.5\n1,0,.15,.25\n")},
+		"labels":             {Path: csv("id,Label,450,500\n1,coral,.1,.2\n2,sand,.4,.5\n3,Coral,.15,.25\n")},
+		"row names":          {Path: csv(",450,500\ncoral,.1,.2\nsand,.4,.5\ncoral,.15,.25\n")},
+		"columns":            {Path: csv("Measured in 2021\nWavelength (nm);coral;sand;coral\n500;0,2;0,5;0,25\n450;0,1;0,4;0,15\n")},
+		"unnamed column":     {Path: csv(",coral,sand,coral\n0.45,.1,.4,.15\n0.5,.2,.5,.25\n")},
+		"an index and notes": {Path: csv(",coral,sand,wavelength,coral,Notes\n0,.1,.4,450,.15,wet\n1,.2,.5,500,.25,\n")},
+		"picked":             {Path: csv("nm,coral_1,coralline,sand,Coral 2\n450,.1,.3,.4,.15\n500,.2,.3,.5,.25\n"), Classes: []string{"coral", "sand"}},
+		"ENVI":               {Path: envi(t, enviHeader)},
+		"ENVI's header":      {Path: strings.TrimSuffix(envi(t, enviHeader), "sli") + "hdr"},
 	} {
 		if l, err := s.Read(); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -67,6 +68,7 @@ func TestLibrariesThatAreRefused(t *testing.T) {
 		"450 to 460 nm, do not cover the 400":     {Path: good, Wavelengths: []float64{400, 460}},
 		"line 3: repeats the wavelength":          {Path: csv("nm,coral,sand\n450,.1,.4\n450,.2,.5\n")},
 		"not clearly of wavelengths":              {Path: csv(",coral,sand\n1,.1,.4\n2,.2,.5\n3,.2,.5\n")},
+		`column "45O" holds numbers`:              {Path: csv("label,45O,500,550\ncoral,.1,.1,.2\nsand,.4,.4,.5\n")},
 		"no column of cover":                      {Path: csv(",450,500\n0,.1,.2\n1,.4,.5\n")},
 		"2 spectra names for 3 spectra":           {Path: envi(t, strings.Replace(enviHeader, "coral, sand,", "coral,", 1))},
 		"2 wavelengths for 3 samples":             {Path: envi(t, strings.Replace(enviHeader, "0.5, ", "", 1))},

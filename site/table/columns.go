@@ -18,7 +18,7 @@ var (
 	// bookkeepingKey is a column that is not a class whatever it holds: an index as
 	// R, pandas and GIS programs write it, or a note on where and when.
 	bookkeepingKey = regexp.MustCompile(`^(unnamed\d*|index|row|no|n|(f|object)?id|(sample|site|station|point|waypoint|transect|quadrat)(id|no|name)?|` +
-		`name|x|y|z|easting|northing|(depth|altitude|positionsd)m?|date|time|datetime|timestamp|notes?|comments?|total|sum)$`)
+		`name|x|y|z|easting|northing|(depth|altitude|positionsd)m?|date|time|datetime|timestamp|notes?|remarks?|comments?|total|sum)$`)
 
 	wordlessKey = regexp.MustCompile(`^x?\pN+(nm)?\pN*$`)
 

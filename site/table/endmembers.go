@@ -10,13 +10,17 @@ import (
 var (
 	nameKey       = regexp.MustCompile(`^name$`)
 	unnamedKey    = regexp.MustCompile(`^(unnamed\d*)?$`)
-	wavelengthKey = regexp.MustCompile(`^((wavelengths?|wave|wvl|wl|lambda|λ)?(nm|[uµμ]m|nanomet(er|re)s?|microns?)?|unnamed\d*)$`)
+	wavelengthKey = regexp.MustCompile(`^(wavelengths?|wave|wvl|wl|lambda|λ|nm)(nm|[uµμ]m|nanomet(er|re)s?|microns?)?$`)
 )
 
-// inColumns reports whether a header is of wavelengths, then of named spectra.
-func inColumns(columns []string) bool {
-	return len(columns) > 2 && wavelengthKey.MatchString(key(columns[0])) &&
-		!slices.ContainsFunc(columns[1:], func(name string) bool { return name == "" || isWavelength(name) || isNumber(name) })
+// columnsHeader is that of a column of wavelengths beside named spectra.
+var columnsHeader = wanted{matches: func(columns []string) bool {
+	return len(columns) > 2 && !slices.ContainsFunc(columns, isWavelength) && wavelengthColumn(columns) >= 0
+}}
+
+// wavelengthColumn is the one so named, or else a first that has no name, or else -1.
+func wavelengthColumn(columns []string) int {
+	return append(slices.Concat(matching(columns, wavelengthKey), matching(columns[:1], unnamedKey)), -1)[0]
 }
 
 // spectrumName refuses a number where the column may be only an index.
@@ -31,12 +35,19 @@ func (s *sheet) spectrumName(r row, column int) (string, error) {
 func (s *sheet) spectraInColumns() (*Library, error) {
 	library := new(Library)
 	var columns []int
-	for i, column := range s.columns[1:] {
+	across := wavelengthColumn(s.columns)
+	for i, column := range s.columns {
+		if i == across || bookkeepingKey.MatchString(key(column)) || key(column) == "" {
+			continue
+		}
 		name, err := s.name(s.headerLine, column)
 		if err != nil {
 			return nil, err
 		}
-		columns, library.Names = append(columns, i+1), append(library.Names, name)
+		columns, library.Names = append(columns, i), append(library.Names, name)
+	}
+	if columns == nil {
+		return nil, s.fault(s.headerLine, "has no column named for a class")
 	}
 	type band struct {
 		line   int
@@ -45,12 +56,12 @@ func (s *sheet) spectraInColumns() (*Library, error) {
 	}
 	var bands []band
 	err := s.each(len(columns), func(r row) error {
-		nm, _ := ParseWavelength(r.cells[0])
+		nm, _ := ParseWavelength(r.cells[across])
 		if nm == 0 {
-			return s.fault(r.line, "%.40q is not a wavelength, such as 421.04 or 421.04 nm", r.cells[0])
+			return s.fault(r.line, "%.40q is not a wavelength, such as 421.04 or 421.04 nm", r.cells[across])
 		}
-		if isNumber(r.cells[0]) {
-			if _, err := s.number(r, 0); err != nil {
+		if isNumber(r.cells[across]) {
+			if _, err := s.number(r, across); err != nil {
 				return err
 			}
 		}
@@ -69,7 +80,7 @@ func (s *sheet) spectraInColumns() (*Library, error) {
 		}
 		// Row numbers would pass for micrometres.
 		if b.nm > maxWavelength {
-			return nil, s.fault(b.line, "the first column is not clearly of wavelengths: give them in nm")
+			return nil, s.fault(b.line, "column %d is not clearly of wavelengths: give them in nm", across+1)
 		}
 		library.Wavelengths = append(library.Wavelengths, b.nm)
 		for j, v := range b.values {

@@ -19,7 +19,7 @@ var libraryHeader = wanted{
 	matches: func(columns []string) bool {
 		// More than one wavelength, so that a title such as "Survey,2021" is passed over.
 		first := slices.IndexFunc(columns, isWavelength)
-		return first >= 0 && slices.ContainsFunc(columns[first+1:], isWavelength) || inColumns(columns) && columns[0] != ""
+		return first >= 0 && slices.ContainsFunc(columns[first+1:], isWavelength)
 	},
 	needs:    "a column per class and a column per wavelength",
 	rowNames: true,
@@ -31,20 +31,20 @@ var libraryHeader = wanted{
 // No value may be missing.
 func ReadLibrary(path string) (*Library, error) {
 	s, err := readSheet(path, libraryHeader)
+	var library *Library
+	if err == nil {
+		library, err = s.library()
+	}
+	// This form comes second, as a title can look like its header.
 	if err != nil {
-		// The column of wavelengths may have no name, but a title can look like that too.
-		var other error
-		if s, other = readSheet(path, wanted{matches: inColumns}); other != nil {
-			return nil, err
+		if s, other := readSheet(path, columnsHeader); other == nil {
+			return s.spectraInColumns()
 		}
 	}
-	return s.library()
+	return library, err
 }
 
 func (s *sheet) library() (*Library, error) {
-	if inColumns(s.columns) {
-		return s.spectraInColumns()
-	}
 	bands, wavelengths, err := s.wavelengths()
 	if err != nil {
 		return nil, err
@@ -67,6 +67,9 @@ func (s *sheet) library() (*Library, error) {
 	var lines []int
 	err = s.each(len(columns)+len(bands), func(r row) error {
 		if library.Classes == nil {
+			if len(columns) > 0 && isNumber(r.cells[columns[0]]) {
+				return s.fault(r.line, "column %.40q holds numbers, but is not a wavelength: rename or remove it", classes[0])
+			}
 			name, err := s.spectrumName(r, labels[0])
 			if library.Names = append(library.Names, name); err != nil {
 				return err
