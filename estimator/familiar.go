@@ -1,6 +1,8 @@
 package estimator
 
 import (
+	"math"
+
 	"reefnode/internal/vec"
 )
 
@@ -10,7 +12,8 @@ type Familiarity struct {
 	Cells int
 	// Unlike is the share of cells that are unlike any spectrum in the library.
 	Unlike float64
-	// Brighter is the share that are brighter than its mean spectrum.
+	// Brighter is the share that are brighter than its mean spectrum, or NaN
+	// if the models drop brightness.
 	Brighter float64
 }
 
@@ -31,6 +34,9 @@ func (m *Map) Familiarity() Familiarity {
 		if spectrum = m.codec.Decoder.Run(spectrum, features); vec.Dot(spectrum, mean) > vec.Dot(mean, mean) {
 			f.Brighter += 1 / float64(f.Cells)
 		}
+	}
+	if m.codec.Shape != nil {
+		f.Brighter = math.NaN()
 	}
 	return f
 }

@@ -1,5 +1,8 @@
 // Package train fits models to a spectral library and writes them as ONNX.
 //
+// The encoder is PCA or a variational autoencoder, and the unmixer a network or
+// least squares; [Fit] can pick among them by validation error.
+//
 // A seed gives the same bytes on one build and kind of processor. Training is
 // bounded by a count of steps, so a large library costs only the passes that
 // read it.

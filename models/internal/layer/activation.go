@@ -33,39 +33,6 @@ func ReluGradient(dst, y, grad []float32) {
 	}
 }
 
-// LeakyRelu scales the negative elements by alpha; dst may be x.
-func LeakyRelu(dst, x []float32, alpha float32) {
-	for i, v := range x {
-		if v < 0 {
-			v *= alpha
-		}
-		dst[i] = v
-	}
-}
-
-// Sigmoid does dst = 1/(1 + e⁻ˣ); dst may be x.
-func Sigmoid(dst, x []float32) {
-	vec.Affine(dst, x, -1, 0)
-	vec.Exp(dst, dst)
-	for i, e := range dst {
-		dst[i] = 1 / (1 + e)
-	}
-}
-
-// Tanh does dst = 1 − 2/(1 + e²ˣ), or its series near 0, where that difference
-// cancels. dst may not be x.
-func Tanh(dst, x []float32) {
-	vec.Affine(dst, x, 2, 0)
-	vec.Exp(dst, dst)
-	for i, v := range x {
-		if s := v * v; s < 1./16 {
-			dst[i] = v + v*s*(-1./3+s*(2./15+s*(-17./315+s*(62./2835))))
-		} else {
-			dst[i] = 1 - 2/(1+dst[i])
-		}
-	}
-}
-
 // Softmax does dst = eˣ/Σeˣ on each row of the given width, after taking off
 // the row's maximum so that nothing overflows; dst may be x.
 func Softmax(dst, x []float32, width int) {

@@ -1,5 +1,4 @@
-// Package layer holds the arithmetic of network layers, so that a network is
-// trained with the very code that will run it.
+// Package layer holds the arithmetic of the dense layers that are trained here.
 //
 // Matrices are row-major, with a row for each member of a batch. Results go
 // into the caller's storage, nothing allocates, and a NaN is passed on. The
