@@ -74,11 +74,12 @@ func warnOfLimits(s *site.Site, d *inspect.Site) {
 	case !d.Flyable:
 		fmt.Fprintln(os.Stderr, "No water inside the boundary is --min-depth deep, so this site can be mapped but not flown.")
 	}
-	if s.Spectral == nil {
+	switch {
+	case s.Spectral == nil:
 		fmt.Fprintln(os.Stderr, "Without --library this site takes photos and labels, not spectra.")
-	} else if s.Spectral.Rows == 0 {
+	case s.Spectral.Rows == 0:
 		fmt.Fprintf(os.Stderr, "Without --library the unmixer is untested: its error is taken from its metadata, or else as %g.\n", train.AssumedError)
-	} else if train.SmallLibrary(s.Spectral.Rows, len(s.Classes)) {
+	case train.SmallLibrary(s.Spectral.Rows, len(s.Classes)):
 		warnOfSmallLibrary(s.Spectral.Rows)
 	}
 	if s.Cropped {

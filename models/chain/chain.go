@@ -13,8 +13,11 @@ import (
 
 // The roles on a card, and what an unmixer takes.
 const (
-	Encoder, Decoder, Unmixer = "encoder", "decoder", "unmixer"
-	Spectra, Features         = "spectra", "features"
+	Encoder  = "encoder"
+	Decoder  = "decoder"
+	Unmixer  = "unmixer"
+	Spectra  = "spectra"
+	Features = "features"
 )
 
 // Chain is a set of spectral models whose shapes and references have been checked.

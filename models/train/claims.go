@@ -10,7 +10,11 @@ import (
 )
 
 // The verdicts on a claim.
-const Reproduces, Unclear, Fails = "reproduces", "no clear difference", "does not reproduce"
+const (
+	Reproduces = "reproduces"
+	Unclear    = "no clear difference"
+	Fails      = "does not reproduce"
+)
 
 // similar is how far the test error may exceed the training error, as a share.
 const similar = 0.15

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"reefnode/internal/vec"
+	"reefnode/models/chain"
 	"reefnode/models/unmix"
 )
 
@@ -29,6 +31,20 @@ type candidate struct {
 	encode                    stage
 	encoder, decoder, unmixer layers
 	rmse                      []float64 // of each class's cover
+}
+
+// farthest returns the spectrum, scaled, whose features are largest among the
+// first few hundred. A reference is checked relative to its size, and near the
+// library's mean there is only rounding.
+func (k candidate) farthest(spectra [][]float32, scaling chain.Scaling) (spectrum, features []float32) {
+	for _, row := range spectra[:min(len(spectra), 500)] {
+		row = slices.Clone(row)
+		scaling.Apply(row)
+		if z := k.encode(row); features == nil || vec.Dot(z, z) > vec.Dot(features, features) {
+			spectrum, features = row, slices.Clone(z)
+		}
+	}
+	return spectrum, features
 }
 
 // contest fits the candidates that Options allow, and picks one.

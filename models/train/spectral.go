@@ -16,7 +16,13 @@ import (
 )
 
 // The methods, beside those of package unmix. Best picks by validation error.
-const Best, PCA, VAE, MLP, Imported = "best", "pca", "vae", "mlp", "imported"
+const (
+	Best     = "best"
+	PCA      = "pca"
+	VAE      = "vae"
+	MLP      = "mlp"
+	Imported = "imported"
+)
 
 // MaxFeatures is the most that an encoder can be trained to give.
 const MaxFeatures = networkComponents
@@ -122,9 +128,7 @@ func (s *Spectral) write(best candidate, from *table.Library, o Options) (err er
 	s.Features, s.CoverRMSE, s.Method = best.decoder[0].In, best.rmse, best.Encoder+" + "+best.Unmixer
 	// The references follow one real spectrum through the chain.
 	scaling, _ := chain.ParseScaling(o.Scaling)
-	spectrum := slices.Clone(from.Spectra[0])
-	scaling.Apply(spectrum)
-	features := best.encode(spectrum)
+	spectrum, features := best.farthest(from.Spectra, scaling)
 	var family string
 	if best.encoder != nil {
 		family = fmt.Sprintf("%s-%08x", best.Encoder, crc32.ChecksumIEEE(onnx.EncodeDense("", best.encoder, nil)))

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"reefnode/internal/vec"
+	"reefnode/models/card"
 	"reefnode/models/onnx"
 	"reefnode/site/table"
 )
@@ -96,6 +97,17 @@ func TestPureEndmembersAreEnough(t *testing.T) {
 		if got := apply(t, mix(beyond), s.Encoder, s.Unmixer); rmse(got, corner) > 0.01 {
 			t.Errorf("beyond %v the cover is %v", corner, got)
 		}
+	}
+}
+
+func TestTheReferenceIsNotTheMeanSpectrum(t *testing.T) {
+	cover := [][]float32{{.5, .5, 0}, pure[0], pure[1]}
+	m, err := card.Load(fit(t, [][]float32{mix(cover[0]), mix(cover[1]), mix(cover[2])}, cover, 1, 1).Encoder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if z, _ := card.Numbers[float64](m.Card, card.ReferenceOutput); math.Abs(z[0]) < 1 {
+		t.Errorf("the reference output is %v", z)
 	}
 }
 

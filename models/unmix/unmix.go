@@ -11,7 +11,11 @@ import (
 )
 
 // The methods, from the least constrained to the most.
-const ULS, NNLS, FCLS = "uls", "nnls", "fcls"
+const (
+	ULS  = "uls"
+	NNLS = "nnls"
+	FCLS = "fcls"
+)
 
 // Methods lists them in that order.
 var Methods = []string{ULS, NNLS, FCLS}

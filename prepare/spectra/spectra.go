@@ -15,9 +15,13 @@ import (
 
 // The files that Run writes; the last three only for a comparison.
 const (
-	EncoderFile, DecoderFile, UnmixerFile = "encoder.onnx", "decoder.onnx", "unmixer.onnx"
+	EncoderFile = "encoder.onnx"
+	DecoderFile = "decoder.onnx"
+	UnmixerFile = "unmixer.onnx"
 
-	PageFile, ReconstructionFile, UnmixingFile = "comparison.html", "reconstruction.csv", "unmixing.csv"
+	PageFile           = "comparison.html"
+	ReconstructionFile = "reconstruction.csv"
+	UnmixingFile       = "unmixing.csv"
 )
 
 // Options say what to train.
