@@ -13,7 +13,7 @@ import (
 
 var (
 	dataDir   = flag.String("data", "../../shared/data", "folder of the public data")
-	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn, threadpoolctl, pandas and rasterio")
+	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn, threadpoolctl, pandas, rasterio and onnxruntime")
 	binary    = flag.String("reefnode", "../bin/reefnode", "the binary to time")
 	draws     = flag.Int("draws", 40, "random draws to average; half as many surveys")
 	starts    = flag.Int("starts", 49, "starts of each study")
@@ -27,6 +27,7 @@ var measurements = []struct {
 	run  func()
 }{
 	{"kernels", kernels},
+	{"executor", executor},
 	{"rasters", rasters},
 	{"training", training},
 	{"reference", reference},

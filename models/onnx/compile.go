@@ -65,7 +65,7 @@ func compile(s *selection, from *source, allowance int) (*program, error) {
 }
 
 func (c *compiler) compile(sizes []int, whole bool) *program {
-	axes, shapes := plainAxes(sizes...), shapes{whole: whole, in: sizes}
+	axes, shapes := plainAxes(sizes...), shapes{in: sizes}
 	if !whole {
 		axes[0].size, shapes.in = 1, sizes[1:]
 	}

@@ -2,6 +2,6 @@
 
 package onnx
 
-func (m *Model) prepare(s *selection, from *source, _ func() ([]byte, error)) error {
+func (m *Model) prepare(s *selection, from *source, _ origin) error {
 	return m.useBuiltIn(s, from)
 }

@@ -24,14 +24,13 @@ type Model struct {
 type shapes struct {
 	in      []int
 	out     []int // as the graph gives it for one row
-	whole   bool  // the input has no batch axis
 	stacked bool  // the output's first axis grows with the batch
 }
 
 // Load reads a self-contained model; one with external weights is refused. The
 // model keeps no reference to data.
 func Load(data []byte) (*Model, error) {
-	return load(data, &source{}, func() ([]byte, error) { return data, nil })
+	return load(data, &source{}, origin{data: data})
 }
 
 // Open reads a model from a file, and any external weights from the file's
@@ -59,7 +58,7 @@ func Open(path string) (*Model, error) {
 	if data == nil {
 		err = errors.New("truncated, or not an ONNX model")
 	} else {
-		m, err = load(data, from, func() ([]byte, error) { return ReadFile(path) })
+		m, err = load(data, from, origin{path: path})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -67,8 +66,14 @@ func Open(path string) (*Model, error) {
 	return m, nil
 }
 
-// load takes a model's bytes, perhaps skimmed, and a way to get them whole.
-func load(data []byte, from *source, whole func() ([]byte, error)) (*Model, error) {
+// origin is a model whole: its path, or else its bytes.
+type origin struct {
+	path string
+	data []byte
+}
+
+// load takes a model's bytes, perhaps skimmed.
+func load(data []byte, from *source, whole origin) (*Model, error) {
 	f, err := decode(data)
 	if err != nil {
 		return nil, err

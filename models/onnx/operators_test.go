@@ -58,7 +58,10 @@ var operatorCases = []struct {
 		op("b = Constant", floatAttr("value_float", 2)),
 		op("c = Constant", attr("value_floats", holdsFloats, floatField(attributeFloats, 0, 1))),
 		op("d = Identity a"), op("e = Add x d"), op("f = Mul e b"), op("y = Sub f c")), want: floats{4, -1, 8, 11}},
-	{name: "an unused node of any kind", model: build(13, pair, op("z = Conv x nothing"), op("y = Relu x")), want: floats{1, 0, 3, 4}},
+	{name: "float64 in, and float16 weights", model: build(13, message{}.bytes(graphInput, encodePort("x", float64Type, batch, 2)),
+		message{}.bytes(graphInitializer, message{}.string(tensorName, "h").int(tensorDims, 2).int(tensorDataType, int(float16Type)).bytes(tensorRawData, []byte{0, 0x3c, 0, 0xc1})),
+		op("a = Cast x", intAttr("to", 1)), op("c = Cast h", intAttr("to", 1)), op("y = Mul a c")), want: floats{1, 5, 3, -10}},
+	{name: "an unused node of any kind", model: build(13, pair, op("z = Sinh x"), op("y = Relu x")), want: floats{1, 0, 3, 4}},
 }
 
 func TestOperators(t *testing.T) {

@@ -1,0 +1,60 @@
+//go:build ort
+
+package onnx
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"reefnode/internal/need"
+)
+
+// The other tests are the built-in executor's, in this build too.
+func TestMain(m *testing.M) {
+	os.Setenv(providerVariable, "builtin")
+	os.Exit(m.Run())
+}
+
+func onRuntime(t *testing.T, provider string) {
+	need.Path(t, libraryVariable, "ONNX Runtime's library")
+	t.Setenv(providerVariable, provider)
+}
+
+func TestRuntimeGivesTheSameAnswers(t *testing.T) {
+	onRuntime(t, "cpu")
+	if engine := openExport(t, "vae.dynamo").Engine(); engine != "onnxruntime cpu" {
+		t.Fatalf("the engine is %q", engine)
+	}
+	t.Run("exports", TestExportsMatchPyTorch)
+	t.Run("operators", TestOperators)
+	t.Run("external weights", func(t *testing.T) {
+		_, err := Load(externalModel("location", "../weights"))
+		wantError(t, err, `external weights in "../weights"`)
+	})
+}
+
+func TestRuntimeRunsWhatTheExecutorLacks(t *testing.T) {
+	onRuntime(t, "cpu")
+	m := mustLoad(t, build(13, input(2, 2), op("y = Sinh x")))
+	got := make(floats, 6)
+	if err := m.NewParallelSession(2).Run(slices.Repeat(floats{0, ln3}, 3), got); err != nil {
+		t.Fatal(err)
+	}
+	wantClose(t, got, slices.Repeat(floats{0, 4. / 3}, 3))
+}
+
+func TestRuntimeRefusesAtLoad(t *testing.T) {
+	onRuntime(t, "cpu")
+	for want, model := range map[string][]byte{
+		"NoSuchOperator": build(13, pair, op("y = NoSuchOperator x")),
+		"mix the rows":   build(13, pair, op("y = Softmax x", intAttr("axis", 0))),
+		"Incompatible":   build(13, input(batch, 3), matrix, op("y = MatMul x w")),
+	} {
+		_, err := Load(model)
+		wantError(t, err, want)
+	}
+	t.Setenv(providerVariable, "gpu")
+	_, err := Load(build(13, pair, op("y = Relu x")))
+	wantError(t, err, "not cpu, cuda, tensorrt or builtin")
+}
