@@ -9,12 +9,15 @@ require (
 
 require (
 	codeberg.org/sbinet/npyio v0.14.0 // indirect
+	github.com/blackjack/webcam v0.6.2 // indirect
 	github.com/bluenviron/gomavlib/v3 v3.3.5 // indirect
 	github.com/creack/pty v1.1.24 // indirect
+	github.com/gen2brain/jpegn v0.4.2 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/mattn/go-shellwords v1.0.17 // indirect
 	github.com/nlpodyssey/gopickle v0.3.0 // indirect
 	github.com/paulmach/orb v0.15.0 // indirect
+	github.com/yalue/onnxruntime_go v1.27.0 // indirect
 	go.bug.st/serial v1.8.0 // indirect
 	go.etcd.io/bbolt v1.5.1 // indirect
 	go.mongodb.org/mongo-driver/v2 v2.5.0 // indirect

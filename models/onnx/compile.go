@@ -18,15 +18,22 @@ const freeBatch = maxElements + 3
 // along, to refuse an operator that works across them.
 type compiler struct {
 	*selection
-	source    *source
-	batch     int // as the graph sees it
-	allowance int // elements of memory left
-	values    map[string]value
-	weights   map[string]*tensor // that are not yet values
-	reads     map[string]int     // uses, less those that fusing has spared
-	steps     []step
-	room      []byte    // for reading weights
-	line      []float32 // likewise
+	source           *source
+	batch            int // as the graph sees it
+	allowance, spent int // elements of memory
+	values           map[string]value
+	weights          map[string]*tensor // that are not yet values
+	reads            map[string]int     // uses, less those that fusing has spared
+	steps            []step
+	room             []byte    // for reading weights
+	line             []float32 // likewise
+}
+
+func newCompiler(s *selection, from *source, batch, allowance int) *compiler {
+	return &compiler{
+		selection: s, source: from, batch: batch, allowance: allowance,
+		values: map[string]value{}, weights: map[string]*tensor{}, reads: maps.Clone(s.uses),
+	}
 }
 
 // compile makes a function of rows. If the file fixes the whole input's shape
@@ -50,8 +57,7 @@ func compile(s *selection, from *source, allowance int) (*program, error) {
 	}
 	var p *program
 	try := func(batch int, whole bool) error {
-		c := &compiler{selection: s, source: from, batch: batch, allowance: allowance, reads: maps.Clone(s.uses),
-			values: map[string]value{}, weights: map[string]*tensor{}}
+		c := newCompiler(s, from, batch, allowance)
 		return attempt(func() { p = c.compile(slices.Clone(sizes), whole) })
 	}
 	var err error
@@ -137,6 +143,7 @@ func (c *compiler) lower(op operator, n *node) {
 	}
 	before := len(c.steps)
 	results := append([]value{op.lower(k)}, k.more...)
+	require(len(c.steps) <= maxSteps, "the model takes more than %d steps", maxSteps)
 	for _, a := range n.attributes {
 		require(k.read[a.name], "unsupported attribute %q", a.name)
 	}

@@ -107,8 +107,10 @@ func (c *compiler) numbers(v value) []float64 {
 	return v.wholes
 }
 
+const batchSized = "the answer would depend on the number of rows in the batch"
+
 func (c *compiler) requireUntainted(v value) {
-	require(v.taint == untainted, "the answer would depend on the number of rows in the batch")
+	require(v.taint == untainted, batchSized)
 }
 
 func lowerConstant(c *call) value {

@@ -49,6 +49,14 @@ func floatAttr(name string, v float32) message {
 	return attr(name, holdsFloat, floatField(attributeFloat, v))
 }
 
+func list(name string, values ...int) message {
+	t := message{}.string(tensorName, name).int(tensorDims, len(values)).int(tensorDataType, int(int64Type))
+	for _, v := range values {
+		t = t.int(tensorInt64Data, v)
+	}
+	return message{}.bytes(graphInitializer, t)
+}
+
 func flag(name string, v byte) message {
 	t := message{}.string(tensorName, name).int(tensorDataType, int(boolType)).bytes(tensorRawData, []byte{v})
 	return message{}.bytes(graphInitializer, t)

@@ -78,7 +78,7 @@ func (c *compiler) absorb(op kernel.Operation, x, y value, axes []axis) bool {
 		return false
 	}
 	if !y.constant {
-		if op != kernel.Add || l.noResiduals || y.steps >= x.steps || !y.lies(x.order()) || !sameStrides(x.axes, y.axes) {
+		if op != kernel.Add || l.noResiduals || y.steps >= x.steps || !sameStrides(x.axes, y.axes) || !y.lies(x.order()) {
 			return false
 		}
 		l.Residual, l.residual = true, y.buffer

@@ -8,10 +8,13 @@ const (
 	maxElements = 1 << 28 // in a constant
 	maxWidth    = 1 << 24 // in one row of a value
 	maxWork     = 1 << 38 // multiplications for a row
+	maxSteps    = 1 << 14
+	maxMessages = 1 << 22 // in a file
 	// A model may take this many elements of memory, and weightsFactor for each
-	// one that its file holds.
+	// one that its file holds, up to maxMemory.
 	allowance     = 1 << 26
 	weightsFactor = 8
+	maxMemory     = 1 << 30
 )
 
 // refusal is why a model cannot be loaded. The compiler panics with one, and
@@ -59,6 +62,7 @@ func bounded(limit int, sizes ...int) int {
 
 // spend accounts for memory before it is taken.
 func (c *compiler) spend(elements int) {
-	c.allowance -= elements
-	require(c.allowance >= 0, "the model needs far more memory than its weights account for")
+	c.spent += elements
+	require(c.spent <= maxMemory, "the model needs more than %d GB of memory", 4*maxMemory>>30)
+	require(c.spent <= c.allowance, "the model needs far more memory than its weights account for")
 }

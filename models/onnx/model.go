@@ -50,6 +50,9 @@ func Open(path string) (*Model, error) {
 	defer from.close()
 	var m *Model
 	var data []byte
+	if info.Size() > maxFile {
+		return nil, fmt.Errorf("%s: not an ONNX model, which is at most 2 GB", path)
+	}
 	if info.Mode().IsRegular() {
 		data = skim(from.own)
 	} else if data, err = io.ReadAll(io.LimitReader(file, maxFile)); err != nil {

@@ -36,7 +36,7 @@ func (c *compiler) arithmetic(op kernel.Operation, x, y value) value {
 		case v.constant && v.count() > 1 && dst.axes[inner].size < compute.Line && dst.size <= maxElements>>10:
 			// Lines shorter than a vector are slow: spelt out, they join up.
 			v = c.arranged(c.stretched(v, axes), order)
-		case v.axes[inner].size > 1 && v.axes[inner].stride != 0 && v.axes[inner].stride != 1:
+		case v.axes[inner].size > 1 && v.axes[inner].stride > 1 || slices.ContainsFunc(v.axes, func(a axis) bool { return a.stride < 0 }):
 			v = c.arranged(v, order)
 		}
 		operands[i] = c.stretched(v, axes)

@@ -1,6 +1,9 @@
 package onnx
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 func lowerSlice(c *call) value {
 	x, starts, ends, axes, steps := c.in[0], c.list("starts", 1), c.list("ends", 2), c.list("axes", 3), c.list("", 4)
@@ -12,15 +15,12 @@ func lowerSlice(c *call) value {
 	}
 	require(len(ends) == len(starts) && len(axes) == len(starts) && len(steps) == len(starts), "the lists differ in length")
 	for k, i := range places(axes, x.rank()) {
-		// Only all of the batch may be taken.
 		size, step := x.axes[i].size, steps[k]
-		if starts[k] == 0 && step == 1 && (ends[k] >= c.logical(x.axes[i]) || ends[k] >= freeBatch) {
-			continue
+		if x.axes[i].within > 0 && starts[k] == 0 && step == 1 && (ends[k] >= c.logical(x.axes[i]) || ends[k] >= maxElements && !c.fromBatch(ends[k])) {
+			continue // all of the batch
 		}
 		across(x, i)
-		for _, v := range c.in[1:] {
-			require(v.taint == untainted || c.batch != freeBatch || max(starts[k], -starts[k], ends[k], -ends[k])%freeBatch != 0 || ends[k] == 0, "the slice depends on the number of rows in the batch")
-		}
+		require(!c.fromBatch(starts[k]) && !c.fromBatch(ends[k]) && !c.fromBatch(step), batchSized)
 		require(step != 0, "a step is 0")
 		first, n := clampIndex(starts[k], size, 0, size), 0
 		if step > 0 {
@@ -32,6 +32,13 @@ func lowerSlice(c *call) value {
 		x = x.sliced(i, first, max(n, 0), step)
 	}
 	return x
+}
+
+// fromBatch says whether a number among the node's inputs may come from a free
+// batch size. The largest integers only mark an open end.
+func (c *call) fromBatch(n int) bool {
+	n = max(n, -n)
+	return n >= maxWidth && n < 1<<60 && n != math.MaxInt32 && slices.ContainsFunc(c.in[1:], func(v value) bool { return v.taint != untainted })
 }
 
 func lowerSplit(c *call) value {

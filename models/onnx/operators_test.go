@@ -61,6 +61,10 @@ var operatorCases = []struct {
 	{name: "float64 in, and float16 weights", model: build(13, message{}.bytes(graphInput, encodePort("x", float64Type, batch, 2)),
 		message{}.bytes(graphInitializer, message{}.string(tensorName, "h").int(tensorDims, 2).int(tensorDataType, int(float16Type)).bytes(tensorRawData, []byte{0, 0x3c, 0, 0xc1})),
 		op("a = Cast x", intAttr("to", 1)), op("c = Cast h", intAttr("to", 1)), op("y = Mul a c")), want: floats{1, 5, 3, -10}},
+	{name: "Add of a reversed value", model: build(13, input(batch, 2, 2), list("last", -1), list("end", -9), list("one", 1),
+		op("r = Slice x last end one last"), op("y = Sub x r")), want: floats{-2, -6, 2, 6}},
+	{name: "a sequence", model: build(13, pair, message{}.bytes(graphInitializer, message{}.string(tensorName, "i").int(tensorDataType, int(int64Type)).int(tensorInt64Data, 1)),
+		op("s = SplitToSequence x", intAttr("axis", 1)), op("y = SequenceAt s i")), want: floats{-2, 4}},
 	{name: "an unused node of any kind", model: build(13, pair, op("z = Sinh x"), op("y = Relu x")), want: floats{1, 0, 3, 4}},
 }
 

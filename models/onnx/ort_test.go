@@ -3,8 +3,11 @@
 package onnx
 
 import (
+	"cmp"
+	"math"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"reefnode/internal/need"
@@ -57,4 +60,29 @@ func TestRuntimeRefusesAtLoad(t *testing.T) {
 	t.Setenv(providerVariable, "gpu")
 	_, err := Load(build(13, pair, op("y = Relu x")))
 	wantError(t, err, "not cpu, cuda, tensorrt or builtin")
+}
+
+func TestRandomGraphsMatchTheRuntime(t *testing.T) {
+	onRuntime(t, "cpu")
+	graphs, _ := strconv.ParseUint(cmp.Or(os.Getenv("REEFNODE_RANDOM_GRAPHS"), "500"), 10, 64)
+	in, refused := random(3*48), uint64(0)
+	for seed := range graphs {
+		data := randomModel(seed)
+		t.Setenv(providerVariable, "builtin")
+		ours := mustLoad(t, data)
+		t.Setenv(providerVariable, "cpu")
+		theirs, err := Load(data)
+		if err != nil {
+			t.Logf("seed %d: %v", seed, err)
+			refused++
+			continue
+		}
+		near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= 1e-4*(1+math.Abs(float64(b))) }
+		if !slices.Equal(ours.ResultShape(3), theirs.ResultShape(3)) || !slices.EqualFunc(run(t, ours, in), run(t, theirs, in), near) {
+			t.Errorf("seed %d: the answers differ, for %v", seed, ours.Describe().Operators)
+		}
+	}
+	if refused > graphs/20 {
+		t.Errorf("ONNX Runtime refused %d of %d graphs", refused, graphs)
+	}
 }

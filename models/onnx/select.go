@@ -35,7 +35,11 @@ func selectAnswer(f *file) (*selection, error) {
 	}
 	inputs := slices.DeleteFunc(slices.Clone(f.inputs), func(p port) bool { return s.uses[p.name] == 0 || weights[p.name] })
 	if len(inputs) != 1 {
-		return nil, fmt.Errorf("output %q depends on %d inputs, not 1", s.output.name, len(inputs))
+		var names []string
+		for _, p := range inputs {
+			names = append(names, p.name)
+		}
+		return nil, fmt.Errorf("output %q depends on %d inputs %q, not 1", s.output.name, len(inputs), names)
 	}
 	s.input = inputs[0]
 	return s, nil

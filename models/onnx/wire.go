@@ -20,9 +20,10 @@ type field struct {
 // reader takes protocol buffers apart. It keeps its first error and yields no
 // field after it, so that callers check once, at the end.
 type reader struct {
-	err     error
-	inlined int // bytes of external weights
-	depth   int // of graphs
+	err      error
+	inlined  int // bytes of external weights
+	messages int // read so far
+	depth    int // of graphs
 }
 
 func (r *reader) fields(b []byte) iter.Seq[field] {
@@ -77,7 +78,12 @@ func (r *reader) bytes(f field) []byte { return r.expect(f, protowire.BytesType)
 
 func (r *reader) string(f field) string { return string(r.bytes(f)) }
 
-func (r *reader) message(f field) iter.Seq[field] { return r.fields(r.bytes(f)) }
+func (r *reader) message(f field) iter.Seq[field] {
+	if r.messages++; r.messages > maxMessages {
+		r.err = fmt.Errorf("more than %d messages", maxMessages)
+	}
+	return r.fields(r.bytes(f))
+}
 
 func (r *reader) int(f field) int64 { return int64(r.expect(f, protowire.VarintType).scalar) }
 
