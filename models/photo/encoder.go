@@ -1,11 +1,12 @@
 package photo
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
 
 	"reefnode/internal/whole"
 	"reefnode/models/card"
@@ -17,6 +18,10 @@ const NotFinite Rejection = "the image model's answer is not finite"
 
 // maxFeatures bounds an ONNX encoder's output, and so the cost of a fit.
 const maxFeatures = 16384
+
+// An ONNX encoder travels whole in a field of its head's file that ONNX does not
+// define. Other readers skip it, and we read it where it lies.
+const attached, attachmentField = "attached", 7001
 
 // Encoder gives a picture's features. The zero value is the built-in one,
 // which unlike the others is safe for concurrent use.
@@ -52,7 +57,8 @@ func (e Encoder) Least() int {
 	if e.BuiltIn() {
 		return Side
 	}
-	return max(e.network.width, e.network.height)
+	// A decoder's own scaling is cruder than the filter that a network was trained with.
+	return 2 * max(e.network.width, e.network.height)
 }
 
 func (e Encoder) features() int {
@@ -79,26 +85,35 @@ func finite(values []float32) bool {
 }
 
 // Classifier returns the file of a [Model]: an ONNX graph from a tile's features
-// to its classes, whose card carries the encoder.
+// to its classes, with any encoder attached.
 func (e Encoder) Classifier(head onnx.Layer, b Balance, classes []string, rmse []float64) ([]byte, error) {
-	encoder := builtIn
+	encoder, attachment := builtIn, []byte(nil)
 	if !e.BuiltIn() {
-		encoder = base64.StdEncoding.EncodeToString(e.file)
+		encoder, attachment = attached, protowire.AppendBytes(protowire.AppendTag(nil, attachmentField, protowire.BytesType), e.file)
 	}
 	_, file, err := card.Seal(onnx.EncodeDense("photo-cover", []onnx.Layer{head}, nil), card.Card{
 		card.Role: "image", card.Classes: card.List(classes), card.CoverRMSE: card.List(rmse), BalanceKey: string(b), encoderKey: encoder,
 	})
-	return file, err
+	return append(attachment, file...), err
 }
 
-// encoderOf returns the encoder that a head's card carries.
-func encoderOf(c card.Card) (Encoder, error) {
+// encoderOf returns the encoder that a head's card names.
+func encoderOf(c card.Card, head []byte) (Encoder, error) {
 	if c[encoderKey] == builtIn {
 		return Encoder{}, nil
 	}
-	file, err := base64.StdEncoding.DecodeString(c[encoderKey])
-	if err != nil {
-		return Encoder{}, fmt.Errorf("this reefnode does not have its encoder, %.40q", c[encoderKey])
+	var file []byte
+	for len(head) > 0 && c[encoderKey] == attached {
+		number, _, size := protowire.ConsumeField(head)
+		if size < 0 {
+			break
+		} else if number == attachmentField {
+			file, _ = protowire.ConsumeBytes(head[protowire.SizeTag(number):])
+		}
+		head = head[size:]
+	}
+	if file == nil {
+		return Encoder{}, fmt.Errorf("neither it nor this reefnode has its encoder, %.40q", c[encoderKey])
 	}
 	m, err := card.Load(file)
 	if err != nil {

@@ -45,28 +45,15 @@ func Load(file []byte) (*Model, error) {
 		if m.network, err = newNetwork(c); err == nil {
 			m.logits, err = m.network.givesLogits()
 		}
-	} else if m.Encoder, err = encoderOf(c.Card); err == nil && m.features() != c.Inputs() {
+	} else if m.Encoder, err = encoderOf(c.Card, file); err == nil && m.features() != c.Inputs() {
 		err = fmt.Errorf("it takes %d features, and its encoder gives %d", c.Inputs(), m.features())
-	} else if err == nil {
-		m.head, err = headOf(file)
+	} else {
+		m.head = c.NewSession()
 	}
 	if err == nil {
 		err = m.readClasses(c)
 	}
 	return m, err
-}
-
-// headOf loads a head without its card, which may hold a large encoder as text.
-func headOf(file []byte) (*onnx.Session, error) {
-	bare, err := card.Stamp(file, nil)
-	if err != nil {
-		return nil, err
-	}
-	head, err := onnx.Load(bare)
-	if err != nil {
-		return nil, err
-	}
-	return head.NewSession(), nil
 }
 
 // givesLogits goes by the card, or else by whether an answer sums to 1.

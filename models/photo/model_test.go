@@ -66,7 +66,7 @@ func TestRefusals(t *testing.T) {
 		"not the site's":      {card.Classes: "a,b,d"},
 		"three numbers":       {card.SD: "1,0,1"},
 		"reference check":     {card.ReferenceInput: card.Ramp, card.ReferenceOutput: "1,2,3"},
-		"not have its encode": {encoderKey: "colour-texture-99"},
+		"has its encoder": {encoderKey: "colour-texture-99"},
 		"takes 12 features":   {encoderKey: builtIn},
 	} {
 		metadata := map[string]string{SizeKey: "2,2", LayoutKey: "nchw", card.Scaling: "unit", card.Classes: "a,b,c"}

@@ -17,7 +17,7 @@ const (
 	ChannelsKey = "reefnode.image_channels" // rgb or bgr
 	BalanceKey  = "reefnode.image_balance"  // a [Balance]
 	OutputKey   = "reefnode.image_output"   // logits or shares
-	// encoderKey marks a head: it holds builtIn, or the encoder's file in base64.
+	// encoderKey marks a head: it holds builtIn or attached.
 	encoderKey = "reefnode.image_encoder"
 )
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"reefnode/site"
 )
 
@@ -15,7 +17,10 @@ type Group struct {
 	Labels []string
 }
 
-// legend gives each label, in lower case, its class, or -1 if it is ignored.
+// fold makes one label of those that differ in case, or in how an accent is stored.
+func fold(label string) string { return strings.ToLower(norm.NFKC.String(label)) }
+
+// legend gives each folded label its class, or -1 if it is ignored.
 type legend struct {
 	classes []string
 	of      map[string]int
@@ -25,9 +30,9 @@ type legend struct {
 func newLegend(shots []*shot, groups []Group, ignore []string) (legend, error) {
 	spelling := map[string]string{}
 	for _, s := range slices.Backward(shots) {
-		spelling[strings.ToLower(s.folder)] = s.folder
+		spelling[fold(s.folder)] = s.folder
 		for _, p := range slices.Backward(s.points) {
-			spelling[strings.ToLower(p.Label)] = p.Label
+			spelling[fold(p.Label)] = p.Label
 		}
 	}
 	delete(spelling, "")
@@ -35,7 +40,7 @@ func newLegend(shots []*shot, groups []Group, ignore []string) (legend, error) {
 	named := map[string]string{} // the class that each label was given
 	for _, g := range append([]Group{{"", ignore}}, groups...) {
 		for _, label := range g.Labels {
-			key := strings.ToLower(strings.TrimSpace(label))
+			key := fold(strings.TrimSpace(label))
 			if class, twice := named[key]; twice && class != g.Class {
 				return legend{}, fmt.Errorf("the label %q is in two of --group and --ignore", label)
 			}
@@ -58,7 +63,7 @@ func newLegend(shots []*shot, groups []Group, ignore []string) (legend, error) {
 		name, ok := named[label]
 		if !ok {
 			if name, ok = named["*"]; !ok {
-				name = spelling[label]
+				name = norm.NFC.String(spelling[label])
 			}
 		}
 		l.of[label] = class(name)

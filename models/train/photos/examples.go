@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -70,7 +69,7 @@ func each(ctx context.Context, shots []*shot, e photo.Encoder, visit func(int, *
 
 // newExample returns nil if all of a photo's labels are ignored.
 func newExample(s *shot, p *photo.Picture, e photo.Encoder, balances []photo.Balance, l legend) (*example, error) {
-	x := &example{stratum: strings.ToLower(s.folder), colour: p.MeanColour(), cover: make([]float64, len(l.classes))}
+	x := &example{stratum: fold(s.folder), colour: p.MeanColour(), cover: make([]float64, len(l.classes))}
 	for _, b := range balances {
 		tiles, err := e.Encode(p, b)
 		if err != nil {
@@ -92,7 +91,7 @@ func newExample(s *shot, p *photo.Picture, e photo.Encoder, balances []photo.Bal
 					s.source, point.Line, filepath.Base(s.path), p.Width, p.Height)
 			}
 		}
-		x.marks = append(x.marks, mark{tiles.At(point.X, point.Y), l.of[strings.ToLower(point.Label)]})
+		x.marks = append(x.marks, mark{tiles.At(point.X, point.Y), l.of[fold(point.Label)]})
 	}
 	if x.marks = slices.DeleteFunc(x.marks, func(m mark) bool { return m.class < 0 }); len(x.marks) == 0 {
 		return nil, nil
