@@ -40,3 +40,10 @@ func (m *Map) guide() []*channel {
 	}
 	return best
 }
+
+// abreast reports that there are both spectra and photos, which are then the
+// first two informed sources. One vehicle takes both, so they miss the same
+// seabed, and their errors are far from independent.
+func (m *Map) abreast() bool {
+	return m.spectra != nil && m.photos != nil && len(m.spectra.Cells) > 0 && len(m.photos.Cells) > 0
+}

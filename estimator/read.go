@@ -15,17 +15,21 @@ func (m *Map) cover(predict predictor) Moments {
 	for _, s := range m.informed() {
 		each = append(each, s.decode(gather(s.channels, predict)))
 	}
-	return fuse(each)
+	return m.fuse(each)
 }
 
 // fuse weighs estimates of cover by their precision, and makes the shares sum to 1.
-func fuse(each []Moments) Moments {
+// Two that are [Map.abreast] are no surer than the better of them.
+func (m *Map) fuse(each []Moments) Moments {
 	out := each[0]
-	for _, other := range each[1:] {
+	for k, other := range each[1:] {
+		alike := k == 0 && m.abreast()
 		for i, v := range out.Variance {
 			gain := v / (v + other.Variance[i])
 			out.Mean[i] += gain * (other.Mean[i] - out.Mean[i])
-			out.Variance[i] *= 1 - gain
+			if out.Variance[i] *= 1 - gain; alike {
+				out.Variance[i] = min(v, other.Variance[i])
+			}
 		}
 	}
 	for first := 0; first < len(out.Mean); first += out.Width {

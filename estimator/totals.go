@@ -38,13 +38,13 @@ func (m *Map) TotalSD() []float64 {
 			}
 			each[i] = sources[i].decode(x)
 		}
-		return fuse(each).Mean
+		return m.fuse(each).Mean
 	}
 
 	variances := make([]float64, classes)
 	slopes := make([]float32, len(cells))
 	for which, s := range sources {
-		output := 0
+		output, earlier := 0, slices.Clone(variances)
 		for _, c := range s.channels {
 			joint := c.posterior().Joint(cells, cells)
 			for j := range c.layout.Outputs {
@@ -69,6 +69,10 @@ func (m *Map) TotalSD() []float64 {
 				}
 				output++
 			}
+		}
+		// Errors that go together add as deviations, not as variances.
+		for class := 0; class < classes && which == 1 && m.abreast(); class++ {
+			variances[class] += 2 * math.Sqrt(earlier[class]*(variances[class]-earlier[class]))
 		}
 	}
 	sd := make([]float64, classes)

@@ -73,6 +73,10 @@ func TestPhotosAloneOrWithSpectraAreMappedAndRestored(t *testing.T) {
 			t.Errorf("%s: the error fell from %.3f to %.3f, in %+v", sensors, before, after, memory)
 		}
 
+		if held := scorer.Score(m).Coverage; held < 0.85 {
+			t.Errorf("%s: the 90%% intervals hold %.2f of the truth", sensors, held)
+		}
+
 		file := must(survey.Create(filepath.Join(t.TempDir(), "dive.db"), survey.Header{Mission: mission}, f.World.SiteFile))
 		defer file.Close()
 		must(0, file.Append(f.Records))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"reefnode/estimator"
+	"reefnode/models/photo"
 	"reefnode/node/survey"
 	"reefnode/site"
 	"reefnode/site/geo"
@@ -80,7 +81,7 @@ func TestFormat2Opens(t *testing.T) {
 	defer f.Close()
 	kinds := map[string]bool{}
 	err = f.Replay(0, func(r survey.Record) error { kinds[fmt.Sprintf("%T", r.Body)] = true; return nil })
-	if m := f.Mission; err != nil || f.Len() != 514 || len(kinds) != 14 || m.FixEvery != time.Minute || m.Tide.At(time.Hour) != 0.5 || m.LeverArm[0] != 0.3 {
+	if m := f.Mission; err != nil || f.Len() != 516 || len(kinds) != 14 || m.FixEvery != time.Minute || m.Tide.At(time.Hour) != 0.5 || m.LeverArm[0] != 0.3 {
 		t.Fatalf("%d records, of kinds %v, for %+v: %v", f.Len(), kinds, m, err)
 	}
 	dir := t.TempDir()
@@ -91,7 +92,7 @@ func TestFormat2Opens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := r.Summary; got.Samples != 38 || got.EndReason != "distance budget spent" || math.Abs(got.Totals[0].Share-0.221) > 0.05 {
+	if got := r.Summary; got.Samples != 40 || got.Photos != 2 || got.EndReason != "distance budget spent" || math.Abs(got.Totals[0].Share-0.221) > 0.05 {
 		t.Errorf("the summary is %+v", got)
 	}
 	// The first reading is where it was believed to be, and its sample 2.2 m south.
@@ -107,5 +108,41 @@ func TestFormat2Opens(t *testing.T) {
 				t.Errorf("%s lacks %q: %v", name, want, err)
 			}
 		}
+	}
+}
+
+// This also holds the built-in encoder to the features that its name stands for.
+func TestFormat2sKeptPhotoGivesItsRecordedCover(t *testing.T) {
+	f, err := survey.Open("../testdata/format-2.db")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	r, err := FromSurveys(f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := photo.OfSite(r.Map.Site())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var misses []float64
+	err = f.Replay(0, func(record survey.Record) error {
+		s, ok := record.Body.(*survey.Sample)
+		if !ok || s.Photo == nil || s.Photo.Number != 2 {
+			return nil
+		}
+		file, err := r.Albums[f].Read(s.Photo)
+		if err != nil {
+			return err
+		}
+		cover, err := model.Examine(file, photo.DefaultGates())
+		for class, share := range cover {
+			misses = append(misses, math.Abs(float64(share-s.Photo.Cover[class])))
+		}
+		return err
+	})
+	if err != nil || len(misses) != 3 || slices.Max(misses) > 0.005 {
+		t.Errorf("it is out by %v: %v", misses, err)
 	}
 }

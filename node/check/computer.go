@@ -79,7 +79,7 @@ func (d *dive) rehearse(ctx context.Context, t *timing) error {
 				_ = m.AddPhoto(p, 0, cover)
 			}
 		}
-		t.sample, t.cells = time.Since(began)/time.Duration(t.cells), len(m.Summaries().Cells)
+		t.sample, t.cells = time.Since(began)/time.Duration(t.cells), m.Sampled()
 	}
 	began := time.Now()
 	m.Refit()
