@@ -103,11 +103,12 @@ func (p Photos) places(r *Result, names []string) (map[int]place, error) {
 		if old, twice := places[i]; twice && old.at != rows.Positions[row] {
 			err = fmt.Errorf("%.80q already has another position", name)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, fmt.Errorf("%s: line %d: %w", p.Positions, rows.Lines[row], err)
-		} else if i < 0 {
+		case i < 0:
 			r.reject(p.Positions, rows.Lines[row], noFile)
-		} else {
+		default:
 			places[i] = place{rows.Positions[row], rows.PositionSD[row]}
 		}
 	}

@@ -138,10 +138,10 @@ func TestOpenNamesTheCause(t *testing.T) {
 	secret := strings.Replace(serve(t, http.NotFound), "//", "//pilot:secret@", 1)
 	for url, want := range map[string]string{
 		secret: "404",
-		serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") }):             "not pictures",
-		serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere, 302) }): "302",
-		"dir:" + filepath.Join(t.TempDir(), "none"):                                                    "none",
-		"v4l2:" + filepath.Join(t.TempDir(), "video9") + ":640x480":                                    "video9: ",
+		serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") }):                          "not pictures",
+		serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere, http.StatusFound) }): "302",
+		"dir:" + filepath.Join(t.TempDir(), "none"):                                                                 "none",
+		"v4l2:" + filepath.Join(t.TempDir(), "video9") + ":640x480":                                                 "video9: ",
 		"rtsp://camera/live": "ffmpeg",
 		"photos":             "dir:FOLDER",
 	} {

@@ -38,7 +38,7 @@ func FuzzSplitter(f *testing.F) {
 		for range len(stream) + 2 {
 			if frame, err := s.Next(); errors.Is(err, io.EOF) {
 				return
-			} else if err == nil && !(Complete(frame.Data) && bytes.Contains(stream, frame.Data)) {
+			} else if err == nil && (!Complete(frame.Data) || !bytes.Contains(stream, frame.Data)) {
 				t.Fatalf("% x is not a frame of the stream", frame.Data)
 			}
 		}

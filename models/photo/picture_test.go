@@ -129,10 +129,10 @@ func TestScaledDecodingAgreesWithTheStandardDecoder(t *testing.T) {
 }
 
 func TestWhiteBalanceUndoesAColourCast(t *testing.T) {
-	clear := decoded(t, lossless(scene(0.3, 0.3, 0.4)))
+	shallow := decoded(t, lossless(scene(0.3, 0.3, 0.4)))
 	deep := decoded(t, lossless(changed(scene(0.3, 0.3, 0.4), func(c int, v uint8) uint8 { return uint8(float32(v)*[]float32{0.4, 0.8, 0.7}[c] + 0.5) })))
 	change := func(b Balance) (sum float64) {
-		x, y := texture(clear, b), texture(deep, b)
+		x, y := texture(shallow, b), texture(deep, b)
 		for i := range x.Across * x.Down {
 			sum += math.Abs(float64(x.Row(i)[1] - y.Row(i)[1]))
 		}

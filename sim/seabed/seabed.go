@@ -12,7 +12,10 @@ import (
 )
 
 // The size of a photo, in pixels.
-const Width, Height = 256, 192
+const (
+	Width  = 256
+	Height = 192
+)
 
 // side is that of the square fields, which wrap, that photos are cut from.
 const side = 512

@@ -1,8 +1,11 @@
 package table
 
 import (
+	"regexp"
 	"strconv"
 )
+
+var lineEnd = regexp.MustCompile(`[ \t]*(\r\n?|\n)`)
 
 // ReadCPCe reads a file of Coral Point Count with Excel extensions:
 //
@@ -23,7 +26,7 @@ func ReadCPCe(path string) ([]Point, error) {
 
 func parseCPCe(path string, text []byte) ([]Point, error) {
 	s := &sheet{path: path, separator: ','}
-	r := s.reader(text)
+	r := s.reader(lineEnd.ReplaceAll(text, []byte("\n")))
 	r.ReuseRecord, r.LazyQuotes = false, true
 	line := 0
 	next := func(least int, what string) ([]string, error) {

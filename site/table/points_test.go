@@ -24,7 +24,7 @@ const cpce = `"C:\codes.txt","C:\dive 1\a, b.JPG",30000,20000,17229,12918
 `
 
 func TestCPCe(t *testing.T) {
-	got, err := parseCPCe("a.cpc", []byte(strings.ReplaceAll(cpce, "\n", "\r\n")))
+	got, err := parseCPCe("a.cpc", []byte(strings.ReplaceAll(cpce, "\n", " \r\n")))
 	want := []Point{{`C:\dive 1\a, b.JPG`, 0.5, 0.25, false, "CCA", 10}, {`C:\dive 1\a, b.JPG`, 1, 1, false, "Ana", 12}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
