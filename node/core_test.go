@@ -59,7 +59,9 @@ func (b *bench) Say(loop.Say)   {}
 func (b *bench) Keep(r survey.Record) {
 	switch r := r.Body.(type) {
 	case *survey.PhaseChange:
-		b.note(r.String() + ": " + r.Reason)
+		if !r.Obeyed {
+			b.note(r.String() + ": " + r.Reason)
+		}
 	case *survey.Alert:
 		b.note(r.Event + ": " + r.Action)
 	}

@@ -111,7 +111,7 @@ func TestASafetyEventIsActedOnWhileTheWorkerIsBusy(t *testing.T) {
 		for _, r := range records {
 			if a, ok := r.Body.(*survey.Alert); ok && a.Event == loop.Leaking && a.Action == "surfacing" {
 				alerted = r.Time
-			} else if p, ok := r.Body.(*survey.PhaseChange); ok && p.Phase == survey.Recovering {
+			} else if p, ok := r.Body.(*survey.PhaseChange); ok && p.Phase == survey.Recovering && !p.Obeyed {
 				recovering = r.Time
 			} else if ok && p.Phase == survey.Finished && p.Reason == loop.Leaking {
 				finished = r.Time

@@ -1,11 +1,15 @@
 package planner
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
 	"reefnode/site/geo"
 )
+
+// ErrNoTime is in the refusal of a time budget too small to reach the recovery point.
+var ErrNoTime = errors.New("beyond the budget")
 
 // admit refuses a survey that cannot be flown, naming the nearest setting that
 // could be. Otherwise it returns the open cell that serves the start.
@@ -19,8 +23,12 @@ func (p *Planner) admit() (start int, err error) {
 	}
 	start, ok := p.router.entry(o.Start)
 	if !ok {
-		return 0, fmt.Errorf("the start %v is in water too narrow for a clearance of %.3g m%s",
-			chart.Grid.Unproject(o.Start), p.router.margin, p.nearest(o.Start, " that is wide enough", p.router.open))
+		room := fmt.Sprintf("the margin of %.3g m", chart.Margin)
+		if r := o.Vehicle.TurnRadius; r > 0 {
+			room += fmt.Sprintf(" and twice the turning radius of %g m", r)
+		}
+		return 0, fmt.Errorf("the start %v is in water too narrow for %s%s",
+			chart.Grid.Unproject(o.Start), room, p.nearest(o.Start, " that is wide enough", p.router.open))
 	}
 	if o.Recovery == nil {
 		return start, nil
@@ -39,7 +47,7 @@ func (p *Planner) admit() (start int, err error) {
 		return 0, fmt.Errorf("the recovery point is %.0f m away by water, beyond the budget of %.0f m", math.Ceil(need.Metres), o.Budget.Metres)
 	}
 	if seconds := math.Ceil(need.Seconds * homeAllowance); seconds > o.Budget.Seconds {
-		return 0, fmt.Errorf("the recovery point is %.0f s away at %g m/s, with a reserve, beyond the budget of %.0f s", seconds, o.Vehicle.Speed, o.Budget.Seconds)
+		return 0, fmt.Errorf("the recovery point is %.0f s away at %g m/s, with a reserve, %w of %.0f s", seconds, o.Vehicle.Speed, ErrNoTime, o.Budget.Seconds)
 	}
 	return start, nil
 }

@@ -47,10 +47,13 @@ func (w *wholeRoute) next(s *search) (stop, error) {
 		w.review(s)
 		w.pass(s)
 	}
-	if len(w.tour) == 0 {
-		return w.leftover.next(s)
+	if w.sampledAll(s) {
+		return stop{}, errExhausted
 	}
-	goal := w.tour[0]
+	if len(w.tour) == 0 {
+		return w.spendLeftover(s)
+	}
+	goal := w.shortOf(s, w.tour[0])
 	w.unreviewed += s.From.Distance(s.site.Chart.Grid.Centre(goal.berth))
 	// The search may overrun the budget a little, and knows routes only roughly.
 	if !s.affords(goal.berth) {
@@ -58,9 +61,43 @@ func (w *wholeRoute) next(s *search) (stop, error) {
 		if short, err := s.partWay(goal); err == nil {
 			return short, nil
 		}
-		return w.leftover.next(s)
+		return w.spendLeftover(s)
 	}
 	return goal, nil
+}
+
+// sampledAll reports whether every cell that can be reached has a sample.
+func (w *wholeRoute) sampledAll(s *search) bool {
+	r := w.roadmap
+	return r.whole && r.side == 1 && !slices.Contains(s.belief.Unlearnt(stationsOf(r.nodes)), 1)
+}
+
+func (w *wholeRoute) spendLeftover(s *search) (stop, error) {
+	next, err := w.leftover.next(s)
+	if err != nil && s.options.Stops == 0 && len(w.roadmap.nodes) > 1 {
+		err = errBudget // a station that was visited may still be passed over
+	}
+	return next, err
+}
+
+// shortOf returns a station part of the way along a long, straight leg, where
+// the tour will be due for review; or else the goal.
+func (w *wholeRoute) shortOf(s *search, goal stop) stop {
+	cell, to := s.site.Grid.Cell, s.site.Chart.Grid.Centre(goal.berth)
+	out := max(reviewAfter*cell-w.unreviewed, reviewAfter/2*cell)
+	if s.options.Stops > 0 || s.From.Distance(to) < out+reviewAfter/4*cell || !s.router.clear(s.From, to) {
+		return goal
+	}
+	if station, mapped := s.site.MappedCell(along(s.From, Heading(s.From, to), out+cell)); mapped {
+		onTheWay := func(berth int) bool {
+			at := s.site.Chart.Grid.Centre(berth)
+			return w.roadmap.covered[berth] && s.router.clear(s.From, at) && s.router.clear(at, to)
+		}
+		if short, ok := newStepper(s.Planner).berth(s.Planner, station, onTheWay); ok {
+			return short
+		}
+	}
+	return goal
 }
 
 // pass drops the stops that the vehicle has come to.

@@ -180,3 +180,23 @@ func TestAPlaceClosedInMidDiveIsAvoided(t *testing.T) {
 		t.Errorf("after %+v was closed: %+v, %v", first, second, err)
 	}
 }
+
+func TestTheDefaultEndsOnceATinySiteIsSampled(t *testing.T) {
+	s := maze(nil, 4, 0)
+	m, o := mapOf(t, s, scattered), budgeted(s, "default", 5, metres(10000))
+	if length := Length(o.Start, rehearse(t, m, m, o)); length > 1500 || slices.Contains(m.Unlearnt(s.MappedCells()), 1) {
+		t.Errorf("it flew %.0f m, and left %v", length, m.Unlearnt(s.MappedCells()))
+	}
+}
+
+func TestTheDefaultCutsALongLegToReviewIt(t *testing.T) {
+	s := maze(nil, 60, 0)
+	m, o := mapOf(t, s, level), budgeted(s, "default", 0, metres(4000))
+	from := o.Start
+	for _, to := range rehearse(t, m, m, o) {
+		if from.Distance(to) > 1.25*reviewAfter*30+30 {
+			t.Errorf("a leg is %.0f m long", from.Distance(to))
+		}
+		from = to
+	}
+}

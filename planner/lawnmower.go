@@ -17,17 +17,22 @@ type lawnmower struct {
 }
 
 func newLawnmower(p *Planner, start int) (strategy, error) {
+	budget := p.reach(p.options.Budget.Minus(p.reserve()))
+	return mow(p, start, budget, budget), nil
+}
+
+// mow lays a pattern over the stations up to out metres from the start.
+func mow(p *Planner, start int, out, budget float64) *lawnmower {
 	o := p.options
-	budget := p.reach(o.Budget.Minus(p.reserve()))
 	var rows [][]stop
-	for _, s := range p.inReach(start, budget, budget) {
+	for _, s := range p.inReach(start, out, budget) {
 		if n := len(rows); n == 0 || rows[n-1][0].station/p.site.Grid.Width != s.station/p.site.Grid.Width {
 			rows = append(rows, nil)
 		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], s)
 	}
 	if len(rows) == 0 {
-		return &lawnmower{complete: true}, nil
+		return &lawnmower{complete: true}
 	}
 	most := len(rows)
 	if o.Stops > 0 {
@@ -57,13 +62,17 @@ func newLawnmower(p *Planner, start int) (strategy, error) {
 		}
 	}
 	pattern, length := lay(fits)
+	// A pattern that is cut short would leave samples untaken.
+	if o.Stops > 0 && length > budget && out > p.site.Grid.Cell {
+		return mow(p, start, 0.95*out, budget)
+	}
 	// Rather than leave much of the budget, it starts on one line more and
 	// turns for home when it must.
-	if fits < most && length < 0.9*budget {
+	if o.Stops == 0 && fits < most && length < 0.9*budget {
 		pattern, _ = lay(fits + 1)
-		return &lawnmower{pattern: pattern}, nil
+		return &lawnmower{pattern: pattern}
 	}
-	return &lawnmower{pattern, fits == most}, nil
+	return &lawnmower{pattern, fits == most}
 }
 
 // sweep lays out lines from one of the four corners. It returns the ends of

@@ -168,19 +168,3 @@ func (p *Planner) Next(r Request) (Plan, error) {
 	plan.Route = p.wayHome(r.From, r.Heading, entry)
 	return plan, nil
 }
-
-// wayHome returns the route to the recovery point from a position that enters
-// open water at a cell, or nil if there is no recovery point.
-func (p *Planner) wayHome(from, heading geo.XY, entry int) []geo.XY {
-	if p.home == nil {
-		return nil
-	}
-	p.home.to(entry)
-	path := p.home.path(entry)
-	// A recovery point within the margin of a hazard is served by the open
-	// cell beside it.
-	if p.router.clear(path[len(path)-1], *p.options.Recovery) {
-		path = append(path, *p.options.Recovery)
-	}
-	return p.options.Vehicle.steerable(from, heading, p.router.straighten(from, path))
-}

@@ -160,4 +160,8 @@ func TestLawnmowerSpreadsItsLinesOverTheSiteAndSpendsItsBudget(t *testing.T) {
 	if len(stations) != 16 {
 		t.Errorf("made %d stops of 16", len(stations))
 	}
+	_, stations = follow(t, mustNew(t, s, nil, Options{Name: "lawnmower", Start: start, Budget: metres(900), Vehicle: sub, Stops: 9}))
+	if len(stations) != 9 {
+		t.Errorf("made %d stops of 9 within a tight budget", len(stations))
+	}
 }

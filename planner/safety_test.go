@@ -74,7 +74,7 @@ func drawSurvey(seed uint64) (*site.Site, Options) {
 
 // The docs' figure is from: go test ./planner -run RandomMasks -masks 10000
 func TestRandomMasksNeverGiveAnUnsafeLegOrStrandTheVehicle(t *testing.T) {
-	refused := 0
+	refused, short := 0, 0
 	for seed := uint64(0); int(seed)-refused < *masks; seed++ {
 		s, o := drawSurvey(seed)
 		c := s.Chart
@@ -100,12 +100,15 @@ func TestRandomMasksNeverGiveAnUnsafeLegOrStrandTheVehicle(t *testing.T) {
 		if spent := o.Vehicle.Cost(o.Start, geo.XY{}, track); !o.Budget.Covers(spent) {
 			t.Fatalf("seed %d, %s: spent %v of %v", seed, o.Name, spent, o.Budget)
 		}
-		// Where the recovery point has too little room, the open water beside it serves.
-		if at := o.Recovery; at != nil && from != *at && (p.router.clear(from, *at) || from.Distance(*at) > c.WayBackLimit()+2*o.Vehicle.TurnRadius) {
-			t.Fatalf("seed %d, %s: ended at %v, not %v", seed, o.Name, from, *at)
+		// Where the way in has too little room, the open water beside it serves.
+		if at := o.Recovery; at != nil && from != *at {
+			if _, open := p.approach(from, heading); open || from.Distance(*at) > c.WayBackLimit()+2*o.Vehicle.TurnRadius {
+				t.Fatalf("seed %d, %s: ended at %v, not %v", seed, o.Name, from, *at)
+			}
+			short++
 		}
 	}
-	t.Logf("%d surveys were flown, and %d refused", *masks, refused)
+	t.Logf("%d surveys were flown, of which %d ended beside a cramped recovery point; %d were refused", *masks, short, refused)
 }
 
 func TestARefusalNamesAValueThatWorks(t *testing.T) {
@@ -142,5 +145,19 @@ func TestARefusalNamesAValueThatWorks(t *testing.T) {
 	}
 	if len(mended) != 4 {
 		t.Errorf("the refusals were only of %v", mended)
+	}
+}
+
+func TestATurningVehicleReachesARecoveryPointNearTheEdge(t *testing.T) {
+	s := maze(rand.New(rand.NewPCG(1, 1)), 10, 0)
+	at := geo.XY{X: s.Grid.West + 15, Y: s.Grid.North - 150}
+	o := Options{Name: "random-edge", Step: 90, Start: at, Recovery: &at, Budget: Cost{700, math.Inf(1)}, Vehicle: sub}
+	o.Vehicle.TurnRadius = 20
+	p, err := New(s, mapOf(t, s, scattered), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if track, _ := follow(t, p); track[len(track)-1] != at {
+		t.Errorf("it ended %.0f m from the recovery point", track[len(track)-1].Distance(at))
 	}
 }

@@ -10,6 +10,9 @@ import (
 // homeAllowance is how much longer than predicted the way home may take.
 const homeAllowance = 1.15
 
+// arrivalError is how far a vehicle's turning circle may lie from the planned one, in metres.
+const arrivalError = 2.0
+
 // search is the planner's view from one position. Its Left is what may be
 // spent: the reserve is taken off, and the pace allowed for.
 type search struct {
@@ -69,6 +72,15 @@ func (s *search) trip(berth int) (route []geo.XY, home Cost, ok bool) {
 	route = s.route(berth)
 	at, heading := Ends(s.From, s.Heading, route)
 	home = v.Cost(at, heading, s.wayHome(at, heading, berth))
+	if v.TurnRadius > 0 {
+		// Arriving a little askew can put home inside the turning circle.
+		sin, cos := math.Sincos(min(sharpest/2, arrivalError/v.TurnRadius))
+		for _, sin := range []float64{sin, -sin} {
+			askew := geo.XY{X: heading.X*cos - heading.Y*sin, Y: heading.X*sin + heading.Y*cos}
+			other := v.Cost(at, askew, s.wayHome(at, askew, berth))
+			home = Cost{max(home.Metres, other.Metres), max(home.Seconds, other.Seconds)}
+		}
+	}
 	return route, home, s.Left.Covers(v.Cost(s.From, s.Heading, route).Plus(Cost{home.Metres, home.Seconds * homeAllowance}))
 }
 

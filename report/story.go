@@ -34,7 +34,9 @@ func (r *Result) follow(f *survey.File) error {
 		case *survey.Waypoint:
 			r.Waypoints = append(r.Waypoints, Waypoint{len(r.Tracks) + 1, record.Time, b.At, b.Depth})
 		case *survey.PhaseChange:
-			event(Event{Time: record.Time, What: b.String(), Detail: b.Reason, At: b.At})
+			if !b.Obeyed {
+				event(Event{Time: record.Time, What: b.String(), Detail: b.Reason, At: b.At})
+			}
 		case *survey.Alert:
 			event(Event{Time: record.Time, What: b.Event, Detail: b.Action, At: b.At, Alert: true})
 		case *survey.Mark:

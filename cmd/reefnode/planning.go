@@ -34,12 +34,12 @@ func routeFlags(f *pflag.FlagSet, p *survey.Planning) {
 	f.Float64Var(&p.Speed, "speed", 0, "the vehicle's speed through the water, in `m/s` (default 1)")
 	f.Float64Var(&p.TurnRadius, "turn-radius", 0, "the vehicle's tightest turn, in `metres` (default: on the spot)")
 	f.Var(current(&p.Current), "current", "a steady current: m/s, and the true bearing that it flows toward")
-	f.Float64Var(&p.UntilSD, "until-sd", 0, "go home once the map's standard deviation of cover is down to this `share`")
+	f.Float64Var(&p.UntilSD, "until-sd", 0, "go home once the map's standard deviation of cover is down to this `share`, after 10 cells at least")
 	f.Var(weighted("CLASS", func(class string, weight float64) error {
 		if p.FocusClasses == nil {
 			p.FocusClasses = map[string]float64{}
 		}
-		p.FocusClasses[class] = weight
+		p.FocusClasses[strings.ToLower(class)] = weight
 		return nil
 	}), "focus-class", "seek out this class, counting error in it WEIGHT times (default 10); repeats")
 	f.Var(weighted("FILE", func(path string, weight float64) error {

@@ -1,7 +1,6 @@
 package autopilot
 
 import (
-	"math"
 
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
 
@@ -80,27 +79,6 @@ func (d *Driver) SetOrigin(at geo.LatLon) {
 		d.out.Encode(&common.MessageSetGpsGlobalOrigin{TargetSystem: d.self.System, Latitude: lat, Longitude: lon})
 		d.poll(&common.MessageGpsGlobalOrigin{})
 	}
-}
-
-// GiveFix moves a dead-reckoned position to where the vehicle is now known to
-// be, within accuracy metres. A FixResult follows. An EKF that is using a GPS
-// itself refuses.
-func (d *Driver) GiveFix(at geo.LatLon, accuracy float64) {
-	if !d.commands() || at.Check() != nil || !finite(accuracy) {
-		return
-	}
-	lat, lon := mavlink.ToE7(at)
-	d.out.Encode(&common.MessageCommandInt{
-		TargetSystem:    d.self.System,
-		TargetComponent: Component,
-		Frame:           common.MAV_FRAME_GLOBAL,
-		Command:         common.MAV_CMD_EXTERNAL_POSITION_ESTIMATE,
-		Param1:          float32(d.navigation.boot.Seconds()), // when the fix was taken, on any steady clock
-		Param3:          float32(accuracy),
-		X:               lat,
-		Y:               lon,
-		Z:               float32(math.NaN()), // it refuses a fix with a height
-	})
 }
 
 // ReadParam asks for a parameter. A Param follows, unless either message is

@@ -82,7 +82,6 @@ func TestOtherVehiclesAreNotCommanded(t *testing.T) {
 		d.HoldDepth(1)
 		d.SetSpeed(1)
 		d.SetOrigin(reef)
-		d.GiveFix(reef, 2)
 		return sent(d)
 	}
 	expect(t, command(New(Options{})))
@@ -120,7 +119,6 @@ func TestNonsenseIsNotSent(t *testing.T) {
 		d.HoldDepth(x)
 		d.SetSpeed(x)
 		d.SetOrigin(geo.LatLon{Lat: x})
-		d.GiveFix(reef, x)
 	}
 	d.SetMode(Unknown)
 	d.SetMode(Hold)
@@ -197,8 +195,8 @@ func TestTick(t *testing.T) {
 func TestTell(t *testing.T) {
 	d, full := New(Options{}), strings.Repeat("x", 50)
 	d.Tell(Notice, full)
-	d.Tell(Notice, full + "y")
-	d.Tell(Notice, full + full)
+	d.Tell(Notice, full+"y")
+	d.Tell(Notice, full+full)
 	piece := func(id uint16, seq byte, text string) message.Message {
 		return &common.MessageStatustext{Severity: common.MAV_SEVERITY_NOTICE, Id: id, ChunkSeq: seq, Text: text}
 	}

@@ -17,6 +17,8 @@ const reordering = 2 * time.Second
 // position.
 type navigation struct {
 	ekf      ardupilotmega.EKF_STATUS_FLAGS
+	vouches  bool          // ekf has been reported
+	foreign  bool          // it is not ArduPilot, and so is never steered
 	gps, dvl bool          // each is delivering
 	boot     time.Duration // of the last position
 	fedAt    time.Duration // of the last with a sensor behind it; 0 if none has had
@@ -29,6 +31,9 @@ func (n *navigation) position(m *common.MessageGlobalPositionInt) Position {
 	// holding still for want of any source.
 	absolute, relative := n.ekf&ardupilotmega.EKF_POS_HORIZ_ABS != 0, n.ekf&ardupilotmega.EKF_POS_HORIZ_REL != 0
 	aided := (absolute || relative) && n.ekf&ardupilotmega.EKF_CONST_POS_MODE == 0
+	if n.foreign && !n.vouches {
+		aided, absolute = true, true // its word is all that there is
+	}
 	p := Position{
 		Boot:     n.boot,
 		At:       mavlink.FromE7(m.Lat, m.Lon),

@@ -57,6 +57,7 @@ func (d *Driver) fromElsewhere(p mavlink.Packet) Report {
 func (d *Driver) fromAutopilot(m message.Message) Report {
 	switch m := m.(type) {
 	case *common.MessageHeartbeat:
+		d.navigation.foreign = m.Autopilot != common.MAV_AUTOPILOT_ARDUPILOTMEGA
 		return d.onHeartbeat(m)
 	case *common.MessageGlobalPositionInt:
 		p := d.navigation.position(m)
@@ -65,7 +66,9 @@ func (d *Driver) fromAutopilot(m message.Message) Report {
 		}
 		return p
 	case *ardupilotmega.MessageEkfStatusReport:
-		d.navigation.ekf = m.Flags
+		d.navigation.ekf, d.navigation.vouches = m.Flags, true
+	case *common.MessageEstimatorStatus: // PX4's, whose bits are the same
+		d.navigation.ekf, d.navigation.vouches = ardupilotmega.EKF_STATUS_FLAGS(m.Flags), true
 	case *common.MessageGpsRawInt:
 		return d.navigation.onGPS(m)
 	case *common.MessageSysStatus:
@@ -81,10 +84,6 @@ func (d *Driver) fromAutopilot(m message.Message) Report {
 		// A ground station's mission uploads are answered on the same link.
 		if d.isUs(m.TargetSystem, m.TargetComponent) && m.MissionType == common.MAV_MISSION_TYPE_MISSION {
 			return GotoResult{Accepted: m.Type == common.MAV_MISSION_ACCEPTED}
-		}
-	case *common.MessageCommandAck:
-		if d.isUs(m.TargetSystem, m.TargetComponent) && m.Command == common.MAV_CMD_EXTERNAL_POSITION_ESTIMATE {
-			return FixResult{Accepted: m.Result == common.MAV_RESULT_ACCEPTED}
 		}
 	case *common.MessageGpsGlobalOrigin:
 		return Origin{mavlink.FromE7(m.Latitude, m.Longitude)}
@@ -115,10 +114,11 @@ func (d *Driver) onHeartbeat(m *common.MessageHeartbeat) Heartbeat {
 
 func battery(m *common.MessageSysStatus) Report {
 	const monitor = common.MAV_SYS_STATUS_SENSOR_BATTERY
-	if m.OnboardControlSensorsPresent&m.OnboardControlSensorsEnabled&monitor == 0 {
+	declared := m.OnboardControlSensorsPresent&m.OnboardControlSensorsEnabled&monitor != 0
+	if !declared && m.BatteryRemaining <= 0 {
 		return nil
 	}
-	b := Battery{Remaining: -1, Low: m.OnboardControlSensorsHealth&monitor == 0}
+	b := Battery{Remaining: -1, Low: declared && m.OnboardControlSensorsHealth&monitor == 0}
 	if m.VoltageBattery != math.MaxUint16 {
 		b.Volts = float64(m.VoltageBattery) / 1000
 	}

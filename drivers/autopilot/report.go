@@ -83,9 +83,6 @@ type Reboot struct{}
 // forgotten.
 type GotoResult struct{ Accepted bool }
 
-// FixResult answers GiveFix.
-type FixResult struct{ Accepted bool }
-
 // Origin is the place from which the EKF reckons. It answers SetOrigin.
 type Origin struct{ At geo.LatLon }
 
@@ -114,7 +111,6 @@ func (Range) report()      {}
 func (Leak) report()       {}
 func (Reboot) report()     {}
 func (GotoResult) report() {}
-func (FixResult) report()  {}
 func (Origin) report()     {}
 func (Param) report()      {}
 func (Text) report()       {}

@@ -144,3 +144,26 @@ func FuzzReceive(f *testing.F) {
 		}
 	})
 }
+
+func TestPX4VouchesForItsPositionInItsOwnMessage(t *testing.T) {
+	got := New(Options{}).Receive(from(1, 1,
+		&common.MessageHeartbeat{Autopilot: common.MAV_AUTOPILOT_PX4}, &common.MessageEstimatorStatus{Flags: 831}, &common.MessageGlobalPositionInt{Lat: 1},
+	))
+	if p := got[len(got)-1].(Position); !p.Valid {
+		t.Errorf("%+v", p)
+	}
+}
+
+func TestAnotherAutopilotThatVouchesForNothingIsBelieved(t *testing.T) {
+	for autopilot, want := range map[common.MAV_AUTOPILOT]bool{common.MAV_AUTOPILOT_GENERIC: true, common.MAV_AUTOPILOT_ARDUPILOTMEGA: false} {
+		got := New(Options{}).Receive(from(1, 1, &common.MessageHeartbeat{Autopilot: autopilot}, &common.MessageGlobalPositionInt{Lat: 1}))
+		if p := got[len(got)-1].(Position); p.Valid != want {
+			t.Errorf("from %v: %+v", autopilot, p)
+		}
+	}
+}
+
+func TestALevelIsBelievedWithoutTheMonitorsBits(t *testing.T) {
+	got := onSub().Receive(from(1, 1, &common.MessageSysStatus{VoltageBattery: 14000, BatteryRemaining: 5}))
+	expect[Report](t, got, Battery{Volts: 14, Remaining: 0.05})
+}

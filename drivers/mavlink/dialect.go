@@ -16,7 +16,7 @@ const Version = 3
 // dialect would decode dozens of streams that nobody looks at.
 var known = sync.OnceValue(func() *dialect.ReadWriter {
 	rw := &dialect.ReadWriter{Dialect: &dialect.Dialect{Version: Version, Messages: []message.Message{
-		&ardupilotmega.MessageEkfStatusReport{},
+		&ardupilotmega.MessageEkfStatusReport{}, &common.MessageEstimatorStatus{},
 		&ardupilotmega.MessageSimstate{},
 		&common.MessageAttitude{},
 		&common.MessageCommandAck{},

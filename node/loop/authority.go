@@ -55,6 +55,9 @@ func (l *Loop) watchAuthority() {
 		l.release(Disarmed)
 	case l.expectedMode():
 		l.inCharge = true
+		if m := &l.memory; !l.flying() && v.Mode != Guided && !m.Obeyed {
+			l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: v.at, Obeyed: true})
+		}
 	case v.Failsafe:
 		l.release(Failsafe)
 	case !l.inCharge:
@@ -72,7 +75,15 @@ func (l *Loop) expectedMode() bool {
 	r.leftGuided = r.leftGuided || v.Mode != Guided
 	switch v.Mode {
 	case Guided:
-		return !r.leftGuided || r.resuming
+		if r.resuming.within(l.now, patience) && stage != survey.Holding {
+			r.leftGuided, r.resuming = false, moment{} // granted too late, and to be left again
+		}
+		// After a restart it may be the node's own last request that was granted,
+		// and GUIDED without a position is a runaway whoever chose it.
+		if !l.inCharge && v.lost(l.now) {
+			r.leftGuided = false
+		}
+		return !r.leftGuided || r.resuming.within(l.now, patience)
 	case Surface:
 		return stage == survey.Surfacing || stage == survey.Ascending
 	case Hold:
@@ -86,6 +97,10 @@ func (l *Loop) expectedMode() bool {
 func (l *Loop) obey(o Order) bool {
 	m := &l.memory
 	switch {
+	case !o.Start && (l.options.Passive || m.Phase == survey.Released):
+		l.lastSaid = ""
+		l.say(Warning, "cannot stop: the node is not steering")
+		return false
 	case o.Start && m.Phase == survey.Steering:
 	case o.Start:
 		if why := l.unready(); why != "" {

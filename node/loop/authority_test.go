@@ -144,3 +144,49 @@ func TestTheManualListsTheHazardsInTheirOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestGuidedThatTheNodeAskedForIsNoTakeoverThoughItComesLate(t *testing.T) {
+	here := at(cell(5, 6), 8)
+	for _, e := range []Event{Leak{}, Shutdown{}, Order{}, Battery{Percent: 5}} {
+		r := underway(t).send(Position{Depth: 8}, in(Hold))
+		for len(all[SetMode](r)) == 0 || one[SetMode](r).Mode != Guided {
+			r.send(in(Hold), here)
+		}
+		if r.send(e, here, ready).wait(1, ready, here); r.loop.Memory().Stage != survey.Ascending || one[SetMode](r).Mode != Hold {
+			t.Fatalf("after %#v it is %s: %s", e, r.loop.Memory().Phase, r.loop.Memory().Reason)
+		}
+		r.send(in(Hold), ready).wantPhase(survey.Released, TakenOver)
+	}
+}
+
+func TestAStopOrderThatBringsNothingHomeIsRefused(t *testing.T) {
+	passive := newRig(t, false, Memory{})
+	passive.loop.options.Passive = true
+	for _, r := range []*rig{underway(t).send(in(OtherMode), ready), passive.send(ready)} {
+		if one[Reply](r.send(Order{})).Obeyed {
+			t.Errorf("accepted while %s", r.loop.Memory().Phase)
+		}
+	}
+}
+
+func TestAVehicleThatStaysInSurfaceIsUp(t *testing.T) {
+	underway(t).send(Leak{}).wait(40, in(Surface), at(cell(5, 6), 0.3)).wantPhase(survey.Finished, Leaking)
+}
+
+func TestAfterARestartGuidedIsThePilotsOnlyIfTheVehicleHadLeftIt(t *testing.T) {
+	here := at(cell(5, 6), 8)
+	restart := func(r *rig) *rig { return newRig(t, false, r.loop.Memory().clone()).wait(3, ready, here) }
+	if m := all[SetMode](restart(underway(t).send(Leak{}))); len(m) == 0 || m[0].Mode != Surface {
+		t.Errorf("a leaking vehicle that never heard SURFACE was sent %v", m)
+	}
+	r := restart(underway(t).send(Leak{}, in(Surface)))
+	r.quiet()
+	r.wantPhase(survey.Released, ChangedUnseen)
+}
+
+func TestAPositionThatStopsDeadOnALegIsFrozen(t *testing.T) {
+	r := underway(t).send(Answer{true}).wait(3, ready, at(cell(5, 5), 0))
+	if m := all[SetMode](r.wait(6, ready, at(cell(5, 6), 8))); len(m) == 0 || m[0].Mode != Hold {
+		t.Errorf("after 6 s it had asked for %v", m)
+	}
+}

@@ -38,7 +38,7 @@ func (h *history[T]) at(t time.Duration) (value T, ok bool) {
 	case i == len(h.times):
 	case h.times[i] == t:
 		return h.values[i], true
-	case i > 0 && h.times[i]-h.times[i-1] <= fresh:
+	case i > 0 && h.times[i]-h.times[i-1] <= patience:
 		return h.values[i-1].Toward(h.values[i], float64(t-h.times[i-1])/float64(h.times[i]-h.times[i-1])), true
 	}
 	return value, false

@@ -94,7 +94,7 @@ func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
 	l := &Loop{site: s, mission: m, options: o, memory: memory, now: memory.Time, began: memory.Time, raised: map[string]time.Duration{}}
 	l.vehicle = vehicleAt(s.Grid, &memory)
 	l.sensor.heardAt, l.recovery.since, l.pace.guess = l.now, l.now, memory.Pace
-	l.photos.seenAt = l.now
+	l.photos.seenAt, l.recovery.leftGuided = l.now, memory.Obeyed
 	if s.Chart != nil {
 		l.seabed.base, l.motion = ChartAtLowWater(s.Chart, m), VehicleOf(s, m)
 	}

@@ -203,7 +203,7 @@ func TestTheTimeBudgetHoldsWithinALegAndWhileTheNodeIsDown(t *testing.T) {
 
 func TestReadingsAreRejectedWithAReason(t *testing.T) {
 	r := newRig(t, false, Memory{}).send(reading(0.1, 0.2), at(cell(5, 5), 0), Reading{Fault: errors.New("unreadable")}, reading(0.1), at(cell(5, 5), 0))
-	r.wait(3, Tick{}).send(reading(0.1, 0.2))
+	r.wait(6, Tick{}).send(reading(0.1, 0.2))
 	if m := r.loop.Memory(); m.Samples != 0 || m.Rejected[NoPosition] != 2 || m.Rejected["unreadable"] != 1 || len(m.Rejected) != 3 {
 		t.Errorf("%d samples, and rejections %v", m.Samples, m.Rejected)
 	}

@@ -18,6 +18,7 @@ type Memory struct {
 	Phase      survey.Phase
 	Stage      survey.Stage
 	Reason     string  // for the phase
+	Obeyed     bool    // see survey.PhaseChange
 	PhaseDepth float64 // the vehicle's as it began
 	// Homing is the reason for a return that a lost position has interrupted.
 	Homing string
@@ -100,6 +101,9 @@ func (m *Memory) Apply(r survey.Record) {
 }
 
 func (m *Memory) changePhase(c *survey.PhaseChange) {
+	if m.Obeyed = c.Obeyed; c.Obeyed {
+		return
+	}
 	m.Phase, m.Stage, m.Reason, m.PhaseDepth = c.Phase, c.Stage, c.Reason, m.Pose.Depth
 	if c.Stage == survey.Returning {
 		m.Homing = c.Reason

@@ -25,7 +25,7 @@ type recovery struct {
 	commanded  moment
 	asked      int // times for SURFACE
 	leftGuided bool
-	resuming   bool // GUIDED has been asked for again
+	resuming   moment // when GUIDED was last asked for again
 	stopping   moment
 }
 
@@ -68,7 +68,11 @@ func (l *Loop) hold() string {
 }
 
 func (l *Loop) leaveGuided(stage survey.Stage, reason string) {
-	l.recovery = recovery{since: l.now, stopping: l.recovery.stopping}
+	was := l.recovery
+	l.recovery = recovery{since: l.now, stopping: was.stopping}
+	if l.memory.Stage == survey.Holding {
+		l.recovery.resuming = was.resuming // that request may yet be granted
+	}
 	l.enter(survey.Recovering, stage, reason)
 }
 
@@ -89,7 +93,9 @@ func (l *Loop) recover() {
 	}
 	surfacing := l.memory.Stage == survey.Surfacing
 	// Nothing may act on the depth until one has been reported.
-	up := v.Mode == Hold && (v.Kind == Boat || v.sounded.within(l.now, fresh) && (v.depth <= afloat || surfacing))
+	sounded := v.sounded.within(l.now, fresh)
+	up := v.Mode == Hold && (v.Kind == Boat || sounded && (v.depth <= afloat || surfacing)) ||
+		v.Mode == Surface && sounded && v.depth <= afloat && l.now-r.since > stallLimit // it has not handed over
 	switch {
 	case l.memory.Reason == Stopped && (up || v.Mode == Surface):
 		l.release(Stopped) // so that the survey can go on, by a new order
@@ -111,16 +117,18 @@ func (l *Loop) awaitPosition() {
 	v, r, m := &l.vehicle, &l.recovery, &l.memory
 	waited := l.now - r.since
 	switch {
-	case v.Mode == Guided && r.resuming && m.Homing != "":
+	case v.Mode == Guided && r.resuming.ever && m.Homing != "":
 		l.enter(survey.Recovering, survey.Returning, m.Homing)
-	case v.Mode == Guided && r.resuming:
+	case v.Mode == Guided && r.resuming.ever:
 		l.enter(survey.Steering, "", "position regained")
 	case waited > holdFor+patience, waited > holdFor && !v.sound.ever:
 		l.surface(PositionLost)
 	case v.Mode == Guided:
 		l.repeat(SetMode{Hold})
 	case v.sound.before(l.now, steady) && v.fixed(l.now):
-		r.resuming = l.repeat(SetMode{Guided}) || r.resuming
+		if l.repeat(SetMode{Guided}) {
+			r.resuming.set(l.now)
+		}
 	}
 }
 

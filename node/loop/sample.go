@@ -79,7 +79,7 @@ func (l *Loop) placeReadings() {
 func (l *Loop) awaitsPose(instant, since time.Duration) bool {
 	s := &l.sensor
 	early := !s.track.reaches(instant) || l.seabed.echoed.within(l.now, fresh) && !s.echoes.reaches(instant)
-	return early && l.vehicle.fixed(l.now) && l.now-since <= fresh
+	return early && l.vehicle.valid && l.now-l.vehicle.validAt <= patience && l.now-since <= patience
 }
 
 // wanted reports whether a sample from an instant belongs to the survey. With a

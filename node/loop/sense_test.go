@@ -130,3 +130,10 @@ func TestAPositionThatSticksIsLost(t *testing.T) {
 	r := underway(t).send(Answer{true}).wait(31, ready, here)
 	r.send(Answer{true}).wait(11, ready, here).wantAlert(PositionLost, "holding")
 }
+
+func TestASpectrumBetweenSlowPositionsIsPlaced(t *testing.T) {
+	r := newRig(t, false, Memory{}).send(ready, at(cell(5, 5), 1), reading(0.1, 0.2)).wait(3, ready).send(at(cell(5, 6), 1))
+	if m := r.loop.Memory(); m.Rejected[NoPosition] > 0 || m.Samples != 1 {
+		t.Errorf("%d samples, and %v", m.Samples, m.Rejected)
+	}
+}

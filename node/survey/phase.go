@@ -40,6 +40,9 @@ type PhaseChange struct {
 	Stage  Stage      `json:"stage,omitempty"`
 	Reason string     `json:"reason"`
 	At     geo.LatLon `json:"at"`
+	// Obeyed repeats a stage once the vehicle has left GUIDED for it. After a
+	// restart, GUIDED can then only be the pilot's choice.
+	Obeyed bool `json:"obeyed,omitempty"`
 }
 
 // UnmarshalJSON also reads format 1, which had two of the stages as phases.

@@ -48,6 +48,8 @@ func (p Planning) validate() error {
 	switch {
 	case p.Current.Speed >= p.Cruise():
 		return fmt.Errorf("at a --speed of %g m/s the vehicle cannot make way against a --current of %g m/s", p.Cruise(), p.Current.Speed)
+	case p.UntilSD > 0.5:
+		return fmt.Errorf("--until-sd is %g, and must be a share of at most 0.5, such as 0.12", p.UntilSD)
 	case p.Planner == "fixed" && p.Stations == nil:
 		return errors.New("--planner fixed needs --stations")
 	case p.Planner != "fixed" && p.Stations != nil:

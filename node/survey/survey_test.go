@@ -22,7 +22,7 @@ func everyKind() []Record {
 	sample := Sample{at, 2, 1.5, 40, time.Second, []float32{0.1, 0.2}, nil}
 	var records []Record
 	for i, body := range []Body{
-		&sample, &Pose{at, 2, 30, time.Minute, 0}, &Rejection{"dark"}, &PhaseChange{Recovering, Ascending, "leak", at},
+		&sample, &Pose{at, 2, 30, time.Minute, 0}, &Rejection{"dark"}, &PhaseChange{Recovering, Ascending, "leak", at, true},
 		&Plan{7, 0.2, 1.1}, &Waypoint{at, 3}, &Arrival{7}, &Pose{at, 2, 30, time.Minute, 12},
 		&Counts{sample, 4, time.Millisecond, true}, &Alert{"leak", "surfacing", at}, &Mark{at, 5}, &Battery{80},
 		&Fix{geo.XY{X: 1, Y: 2}, 90, geo.XY{X: 3}}, &Skipped{map[string]int{"garbage": 3}},

@@ -63,11 +63,7 @@ func (v *Vehicle) onPacket(p mavlink.Packet) {
 	case *common.MessageCommandLong:
 		acknowledge(m.Command, v.onCommand(m))
 	case *common.MessageCommandInt:
-		if m.Command == common.MAV_CMD_EXTERNAL_POSITION_ESTIMATE {
-			acknowledge(m.Command, v.onFix(m))
-		} else {
-			acknowledge(m.Command, v.onCommand(&common.MessageCommandLong{Command: m.Command, Param1: m.Param1, Param2: m.Param2}))
-		}
+		acknowledge(m.Command, v.onCommand(&common.MessageCommandLong{Command: m.Command, Param1: m.Param1, Param2: m.Param2}))
 	case *common.MessageMissionItemInt:
 		v.out.Encode(&common.MessageMissionAck{
 			Type: v.onMissionItem(m), MissionType: m.MissionType, TargetSystem: p.System, TargetComponent: p.Component,

@@ -47,7 +47,7 @@ func TestCurrent(t *testing.T) {
 	r.wantPace(vector{X: 0.5})
 }
 
-func TestDriftGrowsUntilAFixAtTheSurface(t *testing.T) {
+func TestDriftGrowsAndTheGPSShowsItAtTheSurface(t *testing.T) {
 	r := rigWith(t, Options{Model: DVLSub, Drift: geo.XY{X: 0.05}})
 	gps := func() autopilot.GPS { all := only[autopilot.GPS](r.reports); return all[len(all)-1] }
 	r.send(vector{Y: 200, Z: 5}, true)
@@ -57,10 +57,8 @@ func TestDriftGrowsUntilAFixAtTheSurface(t *testing.T) {
 	}
 	r.setMode(autopilot.Surface)
 	r.run(10)
-	r.driver.GiveFix(gps().At, gps().Accuracy)
-	r.run(1)
-	if off := apart(r.position.At, r.vehicle.Truth().At); off > 0.05 {
-		t.Errorf("%.1f m off after the fix", off)
+	if off := apart(gps().At, r.vehicle.Truth().At); !gps().Fixed || off > 0.05 {
+		t.Errorf("afloat, the GPS is %.1f m off: %+v", off, gps())
 	}
 }
 

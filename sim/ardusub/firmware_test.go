@@ -35,10 +35,6 @@ func TestFirmwareSensors(t *testing.T) {
 		if v := p.position.Velocity; math.Abs(v.North-0.5) > 0.1 || math.Abs(v.East) > 0.1 || p.position.DeadReckoned || p.position.Coasting > 0 {
 			p.Errorf("going north at 0.5 m/s: %+v", p.position)
 		}
-		p.driver.GiveFix(home, 1)
-		if next[autopilot.FixResult](p, 5).Accepted {
-			p.Error("it took a fix over its GPS")
-		}
 	})
 }
 
@@ -129,14 +125,6 @@ func TestFirmwareWithADVL(t *testing.T) {
 		p.until("there", 60, func() bool { return apart(p.position.At, north(home, 120)) < 1 })
 		p.enter(autopilot.AltHold)
 		p.wait(5)
-		p.driver.GiveFix(north(home, 20), 1)
-		if !next[autopilot.FixResult](p, 5).Accepted {
-			p.Fatal("the fix was refused")
-		}
-		p.wait(2)
-		if off := apart(p.position.At, north(home, 20)); off > 1.5 {
-			p.Errorf("%.1f m from the fix", off)
-		}
 		p.set(dvlOff, 1)
 		first := p.until("coasting", 3, func() bool { return p.position.Coasting > 0 })
 		p.Logf("coasting %.1f s after the cut, invalid after %.1f s", first, first+p.until("lost", 20, func() bool { return !p.position.Valid }))

@@ -83,20 +83,6 @@ func (v *Vehicle) setOrigin(at geo.LatLon) {
 	}
 }
 
-// onFix resets a position that is being dead-reckoned, and no other.
-func (v *Vehicle) onFix(m *common.MessageCommandInt) common.MAV_RESULT {
-	at := mavlink.FromE7(m.X, m.Y)
-	bias := r3.Sub(v.project(at, v.place.Z), v.place)
-	switch {
-	case m.Frame != common.MAV_FRAME_GLOBAL || finite(vector{Z: float64(m.Z)}) || at.Check() != nil || !finite(bias):
-		return common.MAV_RESULT_DENIED
-	case v.flags() != flagsDVL || !v.fix.hasOrigin:
-		return common.MAV_RESULT_FAILED
-	}
-	v.fix.bias = bias
-	return common.MAV_RESULT_ACCEPTED
-}
-
 func (v *Vehicle) sendOrigin() {
 	if v.fix.hasOrigin {
 		lat, lon := mavlink.ToE7(v.fix.origin)

@@ -24,7 +24,10 @@ func (v *Vehicle) move(dt float64) {
 	}
 	next := r3.Add(v.place, step)
 	if gap := level(r3.Sub(next, v.snag)); v.failing[Snag] && gap < min(snagRadius, level(r3.Sub(v.place, v.snag))) {
-		next.X, next.Y = v.place.X, v.place.Y
+		// It bumps and rebounds. A position that stood to the centimetre would be a frozen one.
+		rebound := 0.05 * math.Sin(math.Pi*v.now.Seconds()) * dt * math.Pi
+		away := r3.Unit(vector{X: v.place.X - v.snag.X, Y: v.place.Y - v.snag.Y})
+		next.X, next.Y = v.place.X+rebound*away.X, v.place.Y+rebound*away.Y
 	}
 
 	if way := (vector{X: next.X - v.place.X, Y: next.Y - v.place.Y}); way != (vector{}) {

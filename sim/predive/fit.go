@@ -33,8 +33,8 @@ func fit(ctx context.Context, blank *estimator.Map, o Options) (*draft, error) {
 		worker := node.NewWorkerOn(blank.Fresh(), m)
 		t, err := sim.Rehearse(ctx, worker, o.Start)
 		switch {
-		case err != nil && m.Time < o.Mission.Time && ctx.Err() == nil:
-			return nil, nil //nolint:nilerr // it names a budget that the user never gave
+		case errors.Is(err, planner.ErrNoTime):
+			return nil, nil // the time that it names leaves out holds and climbs
 		case err != nil:
 			return nil, err
 		case strings.HasPrefix(m.Planner, "exec:") && !orderly(t.Why):
