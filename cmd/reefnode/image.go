@@ -24,7 +24,7 @@ func pixelFlags(f *pflag.FlagSet, s *photo.Source) {
 	stated(f, s, "image-channels", photo.ChannelsKey, "", "the order of the colours (default rgb)", "rgb", "bgr")
 	stated(f, s, "image-size", photo.SizeKey, "WIDTH,HEIGHT", "in pixels, if the input's shape does not say")
 	stated(f, s, "image-layout", photo.LayoutKey, "", "if the input's shape does not say", "nchw", "nhwc")
-	f.StringSliceVar(&s.Reference, "image-reference", nil, "`IN.npy,OUT.npy`: an input, and the output that the exporting program gave for it")
+	f.StringSliceVar(&s.Reference, "image-reference", nil, "an input, and the output that the exporting program gave for it, as `IN.npy,OUT.npy`")
 }
 
 // stated declares a flag that stands for a key of the model's metadata.

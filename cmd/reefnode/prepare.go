@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -63,6 +64,9 @@ func describeSite(d *inspect.Site) string {
 		d.Width, d.Height, d.Cell, d.EPSG, d.Bands, d.Mapped, d.Navigable)
 	if d.Features > 0 {
 		text += describeModels(d.Classes, len(d.Wavelengths), d.Features, d.Method, d.UnmixerRMSE)
+	}
+	if d.ImageRMSE != nil {
+		text += fmt.Sprintf("Photos to %s; image model RMSE: %.3f\n", strings.Join(d.Classes, ", "), d.ImageRMSE)
 	}
 	return text
 }

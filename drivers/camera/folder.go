@@ -21,6 +21,8 @@ const (
 	blind = 2 * time.Second
 	// In a folder of no more than fewFiles, old names are watched for new contents.
 	fewFiles = 64
+	// More than burst new files at once are old ones, copied in or on a card just mounted.
+	burst = 16
 )
 
 // entry is what is known of a file.
@@ -101,7 +103,7 @@ func (f *folder) takeNewest(pending []*entry, now time.Time) {
 	slices.SortFunc(pending, func(a, b *entry) int {
 		return cmp.Or(b.began.Compare(a.began), b.modified.Compare(a.modified), strings.Compare(b.path, a.path))
 	})
-	taken := false
+	taken := len(pending) > burst
 	for _, e := range pending {
 		if e.size > still.MaxBytes {
 			f.skip(Oversized)

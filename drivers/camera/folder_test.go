@@ -1,6 +1,7 @@
 package camera
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -58,11 +59,15 @@ func TestFolder(t *testing.T) {
 
 	put(t, dir, "unseen.jpg", picture(5))
 	look(time.Minute, nil)
+	for n := range burst + 1 {
+		put(t, dir, fmt.Sprint("copied/", n, ".jpg"), picture(n))
+	}
+	look(lookEvery, nil)
 	put(t, dir, "broken.jpg", half)
 	for range 12 {
 		look(time.Second, nil)
 	}
-	if got, want := c.Skipped(), (map[string]int{Late: 2, Corrupt: 1}); !reflect.DeepEqual(got, want) {
+	if got, want := c.Skipped(), (map[string]int{Late: 2 + burst + 1, Corrupt: 1}); !reflect.DeepEqual(got, want) {
 		t.Errorf("skipped %v, want %v", got, want)
 	}
 }
