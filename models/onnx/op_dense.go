@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"math"
 	"slices"
 
 	"reefnode/internal/vec"
@@ -39,19 +40,54 @@ func (c *call) emitDense(dst, x, w value) {
 	l := c.emitLayer(dst, x, columns)
 	l.pack = func() ([]compute.Step, []int) {
 		c.packing(depth, columns)
-		m := &compute.NewMatrices(1, depth, columns)[0]
-		if w.lies([]int{0, 1}) {
-			c.eachLine(w, columns, func(i int, row []float32) {
-				for j, s := range l.scale {
-					row[j] *= s
-				}
-				m.SetRow(i, row)
-			})
-		} else {
-			c.eachFilter(w.permuted(1, 0), l, m.SetColumn)
+		if x.size == depth && depth*columns >= compute.CompactWeights && c.oneRowAtATime() {
+			if largest := c.largestWeights(w, l); slices.Max(largest) < math.MaxFloat32 {
+				m := compute.NewCompact(depth, largest)
+				c.eachWeight(w, l, m.SetRow, m.SetColumn)
+				return []compute.Step{m.Dense(l.Finish)}, nil
+			}
 		}
+		m := &compute.NewMatrices(1, depth, columns)[0]
+		c.eachWeight(w, l, m.SetRow, m.SetColumn)
 		return []compute.Step{compute.Dense(m, x.size/depth, l.Finish)}, nil
 	}
+}
+
+// oneRowAtATime says whether some value is too large for a block to hold two rows.
+func (c *compiler) oneRowAtATime() bool {
+	return slices.ContainsFunc(c.steps, func(s step) bool { return 2*s.dst.size > maxBlockElements })
+}
+
+// eachWeight passes on a layer's matrix, scaled, by rows or by columns as it lies.
+func (c *compiler) eachWeight(w value, l *layer, row, column func(int, []float32)) {
+	if !w.lies([]int{0, 1}) {
+		c.eachFilter(w.permuted(1, 0), l, column)
+		return
+	}
+	c.eachLine(w, len(l.scale), func(i int, weights []float32) {
+		for j, s := range l.scale {
+			weights[j] *= s
+		}
+		row(i, weights)
+	})
+}
+
+// largestWeights returns the largest size in each column. Sizes order as their bits do.
+func (c *compiler) largestWeights(w value, l *layer) []float32 {
+	largest := make([]float32, len(l.scale))
+	size := func(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
+	c.eachWeight(w, l, func(_ int, row []float32) {
+		for j, v := range row {
+			largest[j] = math.Float32frombits(max(size(largest[j]), size(v)))
+		}
+	}, func(j int, column []float32) {
+		var top uint32
+		for _, v := range column {
+			top = max(top, size(v))
+		}
+		largest[j] = math.Float32frombits(top)
+	})
+	return largest
 }
 
 // eachFilter passes on the weights of each of a layer's channels, scaled.

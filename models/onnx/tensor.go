@@ -69,15 +69,21 @@ func readReals(dst []float32, r io.Reader, elem dataType, room []byte) error {
 		if _, err := io.ReadFull(r, room[:len(part)*width]); err != nil {
 			return err
 		}
-		for i := range part {
-			switch elem {
-			case float32Type:
+		switch elem {
+		case float32Type:
+			for i := range part {
 				part[i] = math.Float32frombits(order.Uint32(room[4*i:]))
-			case float64Type:
+			}
+		case float64Type:
+			for i := range part {
 				part[i] = float32(math.Float64frombits(order.Uint64(room[8*i:])))
-			case bfloat16Type:
+			}
+		case bfloat16Type:
+			for i := range part {
 				part[i] = math.Float32frombits(uint32(order.Uint16(room[2*i:])) << 16)
-			default:
+			}
+		default:
+			for i := range part {
 				part[i] = widen(order.Uint16(room[2*i:]))
 			}
 		}

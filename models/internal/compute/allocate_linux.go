@@ -8,7 +8,7 @@ import (
 
 // adviseHuge asks for huge pages, which spare a walk through large weights most
 // of its misses in the address cache. A refusal only costs that speed.
-func adviseHuge(data []float32) {
+func adviseHuge[T float32 | int32](data []T) {
 	const huge = 2 << 20
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), 4*len(data))
 	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(data))) % huge)

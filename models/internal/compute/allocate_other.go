@@ -2,4 +2,4 @@
 
 package compute
 
-func adviseHuge([]float32) {}
+func adviseHuge[T float32 | int32]([]T) {}

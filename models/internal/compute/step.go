@@ -79,8 +79,10 @@ const Line = 16
 
 // Allocate returns zeros for weights or working memory. Go starts a whole
 // number of cache lines on a line.
-func Allocate(n int) []float32 {
-	data := make([]float32, n, ceilDiv(n, Line)*Line)
+func Allocate(n int) []float32 { return allocate[float32](n) }
+
+func allocate[T float32 | int32](n int) []T {
+	data := make([]T, n, ceilDiv(n, Line)*Line)
 	adviseHuge(data)
 	return data
 }

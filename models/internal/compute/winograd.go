@@ -21,13 +21,17 @@ type Winograd struct {
 const points = 36
 
 // SuitsWinograd says whether a convolution of one group is one that it speeds up.
-// With few tiles, fetching the larger weights would take longer than it saves.
+// With few tiles, the larger weights cost more to hold and to fetch than they save.
 func SuitsWinograd(g Geometry, filters int) bool {
 	ones := []int{1, 1}
 	if !slices.Equal(g.Kernel, []int{3, 3}) || !slices.Equal(g.Stride, ones) || !slices.Equal(g.Dilation, ones) {
 		return false
 	}
-	return g.Channels%kernel.TransformUnit == 0 && filters%kernel.TransformUnit == 0 && slices.Min(g.Output()) >= 10
+	out := g.Output()
+	if tiles := ceilDiv(out[0], 4) * ceilDiv(out[1], 4); slices.Min(out) < 10 || tiles <= 16 && g.Channels*filters > 1<<16 {
+		return false
+	}
+	return g.Channels%kernel.TransformUnit == 0 && filters%kernel.TransformUnit == 0
 }
 
 // NewWinograd returns a convolution whose filters are yet to be set.

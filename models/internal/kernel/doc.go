@@ -2,7 +2,7 @@
 // that decides what they run on is in package compute.
 //
 // Each loop has a plain Go version and one in assembly. The assembly is written
-// once, in tile.h, window.h, pointwise.h and winograd.h, in macros that
+// once, in the files that kernels.h includes, in macros that
 // avx512_amd64.s, avx2_amd64.s and neon_arm64.s define for their processors.
 // The build tag purego selects the plain versions.
 //

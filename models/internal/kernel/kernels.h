@@ -20,6 +20,7 @@
 #include "window.h"
 #include "pointwise.h"
 #include "winograd.h"
+#include "compact.h"
 #include "tile.h"
 
 GLOBL kernels<>(SB), RODATA, $(8*const_atEnd)

@@ -51,7 +51,11 @@
 #define VFMA(a, b, d) ENCODE(0x4E20CC00, a, b, d)
 #define VFMS(a, b, d) ENCODE(0x4EA0CC00, a, b, d)
 #define VHORNER(x, c, d) VCOPY(c, 31); VFMA(d, x, 31); VCOPY(31, d)
-#define VEXPONENT(a, d) ENCODE(0x4F375400, a, 0, d) // shl 23
+
+#define VLEFT(a, bits, d) ENCODE(0x4F005400, a, 32+bits, d)
+#define VRIGHT(a, bits, d) ENCODE(0x6F000400, a, 64-bits, d)
+#define VPLUS(a, b, d) ENCODE(0x4EA08400, a, b, d)
+#define VFLOAT(a, d) ENCODE(0x4E21D800, a, 0, d)
 
 #define SCALAR(base, i, s) ENCODE(0xBC607800, base, i, s) // ldr s, [base, i, lsl 2]
 #define VFMAS(a, s, d) ENCODE(0x4F801000, a, s, d)        // fmla by lane 0

@@ -73,7 +73,7 @@ vector:                                                                         
 // DENOMINATOR gives 1 + e⁻ˣ. Q2 is n, then 2ⁿ; Q3 is −r.
 #define DENOMINATOR                                                            \
 	LIMIT(Q0, Q3);                                                             \
-	VCOPY(Q7, Q2); VFMS(Q3, Q6, Q2); VSUB(Q2, Q7, Q1); VEXPONENT(Q2, Q2);      \
+	VCOPY(Q7, Q2); VFMS(Q3, Q6, Q2); VSUB(Q2, Q7, Q1); VLEFT(Q2, 23, Q2);      \
 	VFMA(Q1, Q8, Q3); VFMA(Q1, Q9, Q3);                                        \
 	VCOPY(Q11, Q1); VFMA(Q3, Q10, Q1); VHORNER(Q3, Q12, Q1);                   \
 	VHORNER(Q3, Q13, Q1); VHORNER(Q3, Q14, Q1); VHORNER(Q3, Q15, Q1);          \

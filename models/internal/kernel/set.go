@@ -41,8 +41,9 @@ const (
 	atBinary   = 12 // + 3·operation + which operand is one number a row
 	atUnary    = 24 // + form
 	atWinograd = 32 // + direction
-	atTile     = 34 // + 6·(vectors − 1) + rows − 1
-	atEnd      = 58
+	atCompact  = 34
+	atTile     = 35 // + 6·(vectors − 1) + rows − 1
+	atEnd      = 59
 )
 
 // nextRows cuts rows into runs of one height: the tallest, but for a last few

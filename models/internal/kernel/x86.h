@@ -49,7 +49,12 @@
 #define VFMA(a, b, d) VFMADD231PS b, a, d  // d += a·b
 #define VFMS(a, b, d) VFNMADD231PS b, a, d // d −= a·b
 #define VHORNER(x, c, d) VFMADD213PS c, x, d // d = d·x + c
-#define VEXPONENT(a, d) VPSLLD $23, a, d
+
+// On lanes of 32-bit integers.
+#define VLEFT(a, bits, d) VPSLLD $bits, a, d
+#define VRIGHT(a, bits, d) VPSRLD $bits, a, d
+#define VPLUS(a, b, d) VPADDD b, a, d
+#define VFLOAT(a, d) VCVTDQ2PS a, d
 
 // SCALAR loads base[i] in the form that VFMAS takes as s, for d += a·s.
 #define SCALAR(base, i, s) VBROADCASTSS (base)(i*4), s
