@@ -125,7 +125,7 @@ func (c *compiler) requireNew(name string) {
 func (c *compiler) lookUp(name string) value {
 	v, ok := c.values[name]
 	if t := c.weights[name]; !ok {
-		require(t != nil, "input %q is not the output of an earlier node, a weight or the graph's input", name)
+		require(t != nil, "input %q is not a node's output, a weight or the graph's input", name)
 		v = c.tensor(t, name)
 		c.values[name] = v
 	}

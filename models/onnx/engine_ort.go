@@ -131,7 +131,7 @@ func useProvider(options *ort.SessionOptions, provider string) error {
 		if err != nil {
 			return err
 		}
-		defer settings.Destroy()
+		defer release(settings)
 		if err := options.AppendExecutionProviderTensorRT(settings); err != nil {
 			return err
 		}
@@ -143,6 +143,9 @@ func useProvider(options *ort.SessionOptions, provider string) error {
 	if err != nil {
 		return err
 	}
-	defer settings.Destroy()
+	defer release(settings)
 	return options.AppendExecutionProviderCUDA(settings)
 }
+
+// release frees one of ONNX Runtime's objects, which fails only if it is freed already.
+func release[T interface{ Destroy() error }](object T) { _ = object.Destroy() }

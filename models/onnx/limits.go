@@ -9,7 +9,7 @@ const (
 	maxWidth    = 1 << 24 // in one row of a value
 	maxWork     = 1 << 38 // multiplications for a row
 	maxSteps    = 1 << 14
-	maxMessages = 1 << 22 // in a file
+	maxMessages = 1 << 20 // in a file
 	// A model may take this many elements of memory, and weightsFactor for each
 	// one that its file holds, up to maxMemory.
 	allowance     = 1 << 26

@@ -6,25 +6,31 @@ import (
 	"reefnode/internal/vec"
 	"reefnode/models/internal/compute"
 	"reefnode/models/internal/kernel"
-	rowwise "reefnode/models/internal/layer"
 )
 
-func (c *compiler) curve(curve *kernel.Curve, x value) value {
+// mapped applies a function of slices to every number.
+func (c *compiler) mapped(f func(dst, x []float32), x value) value {
 	x = c.dense(x)
-	return c.emit(compute.Curve(curve, x.size), c.result(x.elem, x.axes, x.order(), x), x)
+	return c.emit(compute.Map(f, x.size), c.result(x.elem, x.axes, x.order(), x), x)
 }
 
-// mapped applies a function to each stretch of so many elements of a dense x.
-func (c *compiler) mapped(f func(dst, x []float32), x value, width int) value {
-	lines := x.size / width
-	return c.emit(compute.Step{Work: 32 * x.size, Shares: true, Run: func(frame *compute.Frame) {
-		from, to := frame.Share(frame.Rows * lines)
-		f(frame.Dst[from*width:to*width], frame.In[0][from*width:to*width])
-	}}, c.result(x.elem, x.axes, x.order(), x), x)
+func (c *compiler) curve(curve *kernel.Curve, x value) value { return c.mapped(curve.Run, x) }
+func (c *compiler) exp(x value) value                        { return c.mapped(vec.Exp, x) }
+func (c *compiler) sqrt(x value) value                       { return c.mapped(vec.Sqrt, x) }
+
+func (c *compiler) abs(x value) value {
+	if !x.elem.real() {
+		return c.each(math.Abs, x)
+	}
+	return c.curve(kernel.Leaky(-1), x)
 }
 
-func (c *compiler) exp(x value) value  { return c.mapped(vec.Exp, c.dense(x), 1) }
-func (c *compiler) sqrt(x value) value { return c.mapped(vec.Sqrt, c.dense(x), 1) }
+func lowerNeg(c *call) value {
+	if !c.in[0].elem.real() {
+		return c.each(func(x float64) float64 { return -x }, c.in[0])
+	}
+	return c.fused(kernel.Multiply, c.in[0], scalar(-1))
+}
 
 func (c *compiler) each(f func(float64) float64, x value) value {
 	return c.pointwise(func(a, _, _ float64) float64 { return f(a) }, x.elem, x)
@@ -106,45 +112,22 @@ func lowerGelu(c *call) value {
 	return c.multiply(x, c.curve(kernel.Logistic, u))
 }
 
-func softplus(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }
+// softplus is max(x, 0) + ln(1 + t) with t = e^−|x|, and that logarithm is 2·atanh(t/(2 + t)).
+func (c *compiler) softplus(x value) value {
+	above, below := c.split(x)
+	t := c.exp(c.subtract(below, above))
+	return c.add(above, c.curve(kernel.TwiceAtanh, c.divide(t, c.add(t, scalar(2)))))
+}
+
+func lowerMish(c *call) value {
+	return c.multiply(c.real(0), c.curve(kernel.Tanh, c.softplus(c.in[0])))
+}
+
+func lowerSoftsign(c *call) value { return c.divide(c.real(0), c.add(c.abs(c.in[0]), scalar(1))) }
 
 func sign(x float64) float64 {
 	if x == 0 || math.IsNaN(x) {
 		return x
 	}
 	return math.Copysign(1, x)
-}
-
-// softmaxAxes follows a change of meaning: before opset 13 the sum runs over the
-// axis and all after it, and from then on over the axis alone.
-func (c *call) softmaxAxes() []int {
-	x := c.real(0)
-	if c.file.opset >= 13 {
-		return []int{across(x, c.int("axis", -1))}
-	}
-	return tail(x, c.int("axis", 1))
-}
-
-// tail returns the axes from one on, which an operator works along.
-func tail(x value, first int) []int {
-	axes := upTo(x.rank())[place(first, x.rank()):]
-	for _, i := range axes {
-		across(x, i)
-	}
-	return axes
-}
-
-func lowerSoftmax(c *call) value {
-	x, axes := c.in[0], c.softmaxAxes()
-	order, width := upTo(x.rank()), x.permuted(axes...).count()
-	if len(axes) == 1 {
-		order = movedLast(x.rank(), axes[0])
-	}
-	return c.mapped(func(dst, x []float32) { rowwise.Softmax(dst, x, width) }, c.arranged(x, order), width)
-}
-
-func lowerLogSoftmax(c *call) value {
-	axes := c.softmaxAxes()
-	x := c.subtract(c.in[0], c.fold(c.in[0], axes, math.Max))
-	return c.subtract(x, c.each(math.Log, c.sum(c.exp(x), axes, 1)))
 }

@@ -1,7 +1,6 @@
 package onnx
 
 import (
-	"math"
 	"slices"
 
 	"reefnode/models/internal/compute"
@@ -53,7 +52,7 @@ func (c *compiler) mean(x value, axes []int) value {
 	return c.sum(x, axes, 1/float32(x.permuted(axes...).count()))
 }
 
-func (c *compiler) largest(x value, axes []int) value { return c.fold(x, axes, math.Max) }
+func (c *compiler) largest(x value, axes []int) value { return c.fold(x, axes, larger) }
 
 func (c *compiler) sumOfSquares(x value, axes []int) value {
 	require(x.elem.real(), "cannot take %v", x.elem)
@@ -62,7 +61,7 @@ func (c *compiler) sumOfSquares(x value, axes []int) value {
 
 func (c *compiler) length(x value, axes []int) value { return c.sqrt(c.sumOfSquares(x, axes)) }
 
-func (c *compiler) sumOfSizes(x value, axes []int) value { return c.sum(c.each(math.Abs, x), axes, 1) }
+func (c *compiler) sumOfSizes(x value, axes []int) value { return c.sum(c.abs(x), axes, 1) }
 
 type reducer func(c *compiler, x value, axes []int) value
 

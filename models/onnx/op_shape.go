@@ -1,10 +1,6 @@
 package onnx
 
-import (
-	"slices"
-
-	"reefnode/models/internal/compute"
-)
+import "slices"
 
 // logical returns an axis's size as the graph sees it.
 func (c *compiler) logical(a axis) int {
@@ -178,17 +174,4 @@ func lowerTile(c *call) value {
 		}
 	}
 	return x
-}
-
-// picked returns the listed places of an axis.
-func (c *compiler) picked(x value, i int, list []int) value {
-	x = c.dense(x)
-	order, axes, n := x.order(), slices.Clone(x.axes), x.axes[i].size
-	axes[i].size = len(list)
-	dst, inner := c.result(x.elem, axes, order, x), x.permuted(order[slices.Index(order, i)+1:]...).count()
-	if dst.whole() {
-		compute.Pick(dst.wholes, x.wholes, list, n, inner)
-		return dst
-	}
-	return c.emit(compute.Step{Work: 32 * dst.size, Run: func(f *compute.Frame) { compute.Pick(f.Dst, f.In[0], list, n, inner) }}, dst, x)
 }

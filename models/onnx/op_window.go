@@ -53,8 +53,8 @@ func (c *call) sliding(x value, kernel []int) compute.Geometry {
 
 // windowed returns the value that a window gives, with its channels last.
 func (c *call) windowed(x value, g compute.Geometry, channels int) value {
-	axes := append(x.axes[:1:1], plainAxes(append([]int{channels}, g.Output()...)...)...)
-	require(count(axes[2:3]) > 0 && slices.Min(g.Output()) > 0, "a kernel of %v does not fit shape %v", g.Kernel, x)
+	axes := slices.Concat(x.axes[:1], plainAxes(channels), plainAxes(g.Output()...))
+	require(slices.Min(g.Output()) > 0, "a kernel of %v does not fit shape %v", g.Kernel, x)
 	dst := c.fresh(float32Type, axes, movedLast(x.rank(), 1), false)
 	// For the lists of places and taps: an axis has at most twice its kernel's kinds of edge.
 	kinds := 1

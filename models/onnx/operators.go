@@ -15,8 +15,10 @@ type operator struct {
 
 const many = 1 << 12
 
-func plus(a, b float64) float64  { return a + b }
-func times(a, b float64) float64 { return a * b }
+func plus(a, b float64) float64    { return a + b }
+func larger(a, b float64) float64  { return max(a, b) }
+func smaller(a, b float64) float64 { return min(a, b) }
+func times(a, b float64) float64   { return a * b }
 
 // operators is filled by init, since If and Mean look in it.
 var operators map[string]operator
@@ -36,7 +38,7 @@ func init() {
 		"ReduceSum":         reduce(func(c *compiler, x value, axes []int) value { return c.sum(x, axes, 1) }, 0),
 		"ReduceMean":        reduce((*compiler).mean, math.NaN()),
 		"ReduceMax":         reduce((*compiler).largest, math.Inf(-1)),
-		"ReduceMin":         reduce(folding(math.Min), math.Inf(1)),
+		"ReduceMin":         reduce(folding(smaller), math.Inf(1)),
 		"ReduceProd":        reduce(folding(times), 1),
 		"ReduceL1":          reduce((*compiler).sumOfSizes, 0),
 		"ReduceL2":          reduce((*compiler).length, 0),
@@ -55,8 +57,8 @@ func init() {
 		"Div":  arithmetic(kernel.Divide, 2, 2, func(a, b float64) float64 { return a / b }),
 		"Sum":  arithmetic(kernel.Add, 1, many, plus),
 		"Mean": {1, many, lowerMean},
-		"Max":  extreme(math.Max),
-		"Min":  extreme(math.Min),
+		"Max":  extreme(larger),
+		"Min":  extreme(smaller),
 		"Pow":  {2, 2, lowerPow},
 		"Mod":  {2, 2, lowerMod},
 
@@ -84,9 +86,9 @@ func init() {
 		"Erf":         activation(kernel.Erf),
 		"HardSigmoid": {1, 1, func(c *call) value { return c.activate(hardSigmoid(c)) }},
 		"HardSwish":   activation(kernel.Ramp(1./6, 0.5).Gated()),
-		"Softplus":    function(softplus),
-		"Softsign":    function(func(x float64) float64 { return x / (1 + math.Abs(x)) }),
-		"Mish":        function(func(x float64) float64 { return x * math.Tanh(softplus(x)) }),
+		"Softplus":    {1, 1, func(c *call) value { return c.softplus(c.real(0)) }},
+		"Softsign":    {1, 1, lowerSoftsign},
+		"Mish":        {1, 1, lowerMish},
 		"Softmax":     {1, 1, lowerSoftmax},
 		"LogSoftmax":  {1, 1, lowerLogSoftmax},
 
@@ -94,8 +96,8 @@ func init() {
 		"Sqrt":       {1, 1, func(c *call) value { return c.sqrt(c.real(0)) }},
 		"Reciprocal": {1, 1, func(c *call) value { return c.divide(scalar(1), c.real(0)) }},
 		"Log":        function(math.Log),
-		"Abs":        function(math.Abs),
-		"Neg":        function(func(x float64) float64 { return -x }),
+		"Abs":        {1, 1, func(c *call) value { return c.abs(c.in[0]) }},
+		"Neg":        {1, 1, lowerNeg},
 		"Sign":       function(sign),
 		"Floor":      function(math.Floor),
 		"Ceil":       function(math.Ceil),
@@ -116,6 +118,7 @@ func init() {
 		"Split":     {1, 2, lowerSplit},
 		"Concat":    {1, many, lowerConcat},
 		"Gather":    {2, 2, lowerGather},
+		"GatherND":  {2, 2, lowerGatherND},
 		"Pad":       {1, 4, lowerPad},
 		"Resize":    {1, 4, lowerResize},
 

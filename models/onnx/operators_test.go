@@ -2,7 +2,11 @@ package onnx
 
 import (
 	"math"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -65,6 +69,7 @@ var operatorCases = []struct {
 		op("r = Slice x last end one last"), op("y = Sub x r")), want: floats{-2, -6, 2, 6}},
 	{name: "a sequence", model: build(13, pair, message{}.bytes(graphInitializer, message{}.string(tensorName, "i").int(tensorDataType, int(int64Type)).int(tensorInt64Data, 1)),
 		op("s = SplitToSequence x", intAttr("axis", 1)), op("y = SequenceAt s i")), want: floats{-2, 4}},
+	{name: "nodes out of order", model: build(13, pair, op("y = Add a x"), op("a = Relu x")), want: floats{2, -2, 6, 8}},
 	{name: "an unused node of any kind", model: build(13, pair, op("z = Sinh x"), op("y = Relu x")), want: floats{1, 0, 3, 4}},
 }
 
@@ -77,5 +82,17 @@ func TestOperators(t *testing.T) {
 			const copies = 301 // several blocks, and several periods of a constant
 			wantClose(t, run(t, mustLoad(t, c.model), slices.Repeat(c.in, copies)), slices.Repeat(c.want, copies))
 		})
+	}
+}
+
+func TestTheManualListsTheOperators(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join("..", "..", "docs", "onnx.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range operators {
+		if !regexp.MustCompile(`[|,] ` + strings.TrimPrefix(name, "ai.onnx.ml.") + `[, ]`).Match(manual) {
+			t.Errorf("%s is not listed", name)
+		}
 	}
 }

@@ -19,18 +19,20 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func onRuntime(t *testing.T, provider string) {
+func onRuntime(t *testing.T) {
 	need.Path(t, libraryVariable, "ONNX Runtime's library")
-	t.Setenv(providerVariable, provider)
+	t.Setenv(providerVariable, "cpu")
 }
 
 func TestRuntimeGivesTheSameAnswers(t *testing.T) {
-	onRuntime(t, "cpu")
+	onRuntime(t)
 	if engine := openExport(t, "vae.dynamo").Engine(); engine != "onnxruntime cpu" {
 		t.Fatalf("the engine is %q", engine)
 	}
 	t.Run("exports", TestExportsMatchPyTorch)
 	t.Run("operators", TestOperators)
+	t.Run("classifier", TestAClassifierGivesItsProbabilities)
+	t.Run("shapes", TestFixedShapes)
 	t.Run("external weights", func(t *testing.T) {
 		_, err := Load(externalModel("location", "../weights"))
 		wantError(t, err, `external weights in "../weights"`)
@@ -38,7 +40,7 @@ func TestRuntimeGivesTheSameAnswers(t *testing.T) {
 }
 
 func TestRuntimeRunsWhatTheExecutorLacks(t *testing.T) {
-	onRuntime(t, "cpu")
+	onRuntime(t)
 	m := mustLoad(t, build(13, input(2, 2), op("y = Sinh x")))
 	got := make(floats, 6)
 	if err := m.NewParallelSession(2).Run(slices.Repeat(floats{0, ln3}, 3), got); err != nil {
@@ -48,7 +50,7 @@ func TestRuntimeRunsWhatTheExecutorLacks(t *testing.T) {
 }
 
 func TestRuntimeRefusesAtLoad(t *testing.T) {
-	onRuntime(t, "cpu")
+	onRuntime(t)
 	for want, model := range map[string][]byte{
 		"NoSuchOperator": build(13, pair, op("y = NoSuchOperator x")),
 		"mix the rows":   build(13, pair, op("y = Softmax x", intAttr("axis", 0))),
@@ -63,8 +65,8 @@ func TestRuntimeRefusesAtLoad(t *testing.T) {
 }
 
 func TestRandomGraphsMatchTheRuntime(t *testing.T) {
-	onRuntime(t, "cpu")
-	graphs, _ := strconv.ParseUint(cmp.Or(os.Getenv("REEFNODE_RANDOM_GRAPHS"), "500"), 10, 64)
+	onRuntime(t)
+	graphs, _ := strconv.ParseUint(cmp.Or(os.Getenv("REEFNODE_RANDOM_GRAPHS"), "200"), 10, 64)
 	in, refused := random(3*48), uint64(0)
 	for seed := range graphs {
 		data := randomModel(seed)

@@ -43,6 +43,7 @@ var refusals = map[string][]byte{
 	`do not fit shape [batch 3 4]`:       build(13, input(batch, 3, 4), weight("w", floats{1, 2}, 1, 2, 1), op("y = Conv x w")),
 	`far more memory`:                    build(13, pair, list("s", 1<<27), op("a = ConstantOfShape s"), op("b = Exp a"), op("c = ReduceSum b"), op("y = Add x c")),
 	`computed from the input, not int64`: build(13, pair, op("i = Cast x", intAttr("to", 7)), op("y = Cast i", intAttr("to", 1))),
+	`input "a" is not`:                   build(13, pair, op("a = Relu y"), op("y = Add a x")),
 	`not an ONNX model`:                  []byte("coral,algae,sand\n"),
 }
 

@@ -21,10 +21,10 @@ func selectAnswer(f *file) (*selection, error) {
 	first := slices.IndexFunc(f.outputs, func(p port) bool { return p.elem.real() || p.elem == 0 })
 	s := &selection{file: f, output: f.outputs[max(first, 0)]}
 	s.uses = map[string]int{s.output.name: 1}
-	for _, n := range slices.Backward(f.nodes) {
+	for _, n := range slices.Backward(sorted(f.nodes)) {
 		if slices.ContainsFunc(n.outputs, func(name string) bool { return name != "" && s.uses[name] > 0 }) {
 			s.nodes = append(s.nodes, n)
-			s.countReads(n)
+			n.eachRead(func(name string) { s.uses[name]++ })
 		}
 	}
 	slices.Reverse(s.nodes)
@@ -45,21 +45,46 @@ func selectAnswer(f *file) (*selection, error) {
 	return s, nil
 }
 
-func (s *selection) countReads(n *node) {
+// eachRead visits the names that a node reads, and that its own graphs do.
+func (n *node) eachRead(visit func(name string)) {
 	for _, name := range n.inputs {
-		s.uses[name]++
+		visit(name)
 	}
 	for _, a := range n.attributes {
 		if a.graph == nil {
 			continue
 		}
 		for _, inner := range a.graph.nodes {
-			s.countReads(inner)
+			inner.eachRead(visit)
 		}
 		for _, p := range a.graph.outputs {
-			s.uses[p.name]++
+			visit(p.name)
 		}
 	}
+}
+
+// sorted puts each node after those that it reads, and otherwise keeps their
+// order. ONNX asks for that, but the usual float16 converter does not do it.
+func sorted(nodes []*node) (list []*node) {
+	makers, seen := map[string]*node{}, map[*node]bool{nil: true}
+	for _, n := range nodes {
+		for _, name := range n.outputs {
+			makers[name] = n
+		}
+	}
+	delete(makers, "")
+	var add func(n *node)
+	add = func(n *node) {
+		if !seen[n] {
+			seen[n] = true
+			n.eachRead(func(name string) { add(makers[name]) })
+			list = append(list, n)
+		}
+	}
+	for _, n := range nodes {
+		add(n)
+	}
+	return list
 }
 
 // inputSizes returns the input's shape, with 0 for a free batch size.

@@ -39,7 +39,7 @@ func (n *network) start(threads int) *runtimeSession {
 	if s.err = err; err != nil {
 		return s
 	}
-	defer options.Destroy()
+	defer release(options)
 	if err := cmp.Or(options.SetIntraOpNumThreads(threads), useProvider(options, n.provider)); err != nil {
 		s.err = fmt.Errorf("provider %s: %w", n.provider, err)
 		return s
@@ -50,7 +50,7 @@ func (n *network) start(threads int) *runtimeSession {
 		s.session, s.err = ort.NewDynamicAdvancedSessionWithONNXData(n.file.data, in, out, options)
 	}
 	if s.err == nil {
-		runtime.AddCleanup(s, func(session *ort.DynamicAdvancedSession) { _ = session.Destroy() }, s.session)
+		runtime.AddCleanup(s, release, s.session)
 	}
 	return s
 }
@@ -68,7 +68,7 @@ func (s *runtimeSession) call(first int, in, out []float32, shape []int) ([]floa
 	if err != nil {
 		return nil, nil, err
 	}
-	defer x.Destroy()
+	defer release(x)
 	results := []ort.Value{nil}
 	if len(shape) > 0 {
 		if results[0], err = ort.NewTensor(converted[int64](shape), out); err != nil {
@@ -77,7 +77,7 @@ func (s *runtimeSession) call(first int, in, out []float32, shape []int) ([]floa
 	}
 	err = s.session.Run([]ort.Value{x}, results)
 	if results[0] != nil {
-		defer results[0].Destroy()
+		defer release(results[0])
 	}
 	y, ok := results[0].(*ort.Tensor[float32])
 	if err != nil || !ok || len(y.GetData()) == 0 {

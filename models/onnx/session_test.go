@@ -102,3 +102,33 @@ func TestRunChecksLengths(t *testing.T) {
 		t.Errorf("an empty batch: %v", err)
 	}
 }
+
+func TestThreadsShareALongBatch(t *testing.T) {
+	m := mustLoad(t, EncodeDense("net", randomLayers(40, 70, 3), nil))
+	in := random(1001 * 40)
+	wantSameOnThreads(t, m, in, run(t, m, in))
+}
+
+// The network has each kind of step that an image model does, and a dense layer
+// large enough to be held compactly.
+func TestAnImageModelAllocatesNothing(t *testing.T) {
+	g := NewGraph("image", 3, 72, 72)
+	conv := func(x string, filters, channels, groups int) string {
+		w := g.Floats(random(filters*channels*9), filters, channels, 3, 3)
+		return g.Node("Tanh", nil, g.Node("Conv", Attributes{"pads": []int{1, 1, 1, 1}, "group": groups}, x, w))
+	}
+	x := conv(conv(conv(Input, 16, 3, 1), 16, 16, 1), 16, 1, 16)
+	x = g.Node("Mul", nil, x, g.Node("Softmax", Attributes{"axis": 1}, g.Node("GlobalAveragePool", nil, x)))
+	x = g.Node("Flatten", nil, g.Node("MaxPool", Attributes{"kernel_shape": []int{4, 4}, "strides": []int{4, 4}}, x))
+	dense := randomLayers(16*18*18, 410)
+	m := mustLoad(t, g.Encode(g.Dense(x, dense...), []int{410}, nil))
+	in, got := random(m.Inputs()), make(floats, 410)
+	want := run(t, mustLoad(t, EncodeDense("head", dense, nil)), run(t, mustLoad(t, g.Encode(x, []int{16 * 18 * 18}, nil)), in))
+	for threads := 1; threads <= 2; threads++ {
+		s := m.NewParallelSession(threads)
+		allocs := testing.AllocsPerRun(2, func() { _ = s.Run(in, got) })
+		if near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }; allocs != 0 || !slices.EqualFunc(got, want, near) {
+			t.Errorf("%d threads: %v allocations a call, or a wrong answer", threads, allocs)
+		}
+	}
+}

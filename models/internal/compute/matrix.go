@@ -152,7 +152,10 @@ func (m *Matrix) multiplyNarrow(o *operands) {
 	var c [rows * widest]float32
 	var bias [widest]float32
 	copy(bias[:m.columns], o.bias)
-	part := operands{a: o.a, taps: o.taps, low: -infinity, high: infinity}
+	part := operands{a: o.a, taps: o.taps, low: o.low, high: o.high}
+	if o.residual != nil {
+		part.low, part.high = -infinity, infinity
+	}
 	for first := 0; first < len(o.rows); first += rows {
 		part.rows = o.rows[first:min(first+rows, len(o.rows))]
 		t := kernel.Tile{Rows: part.rows, C: c[:], CStride: widest, Columns: m.set.Lanes, BStride: m.set.Lanes, Start: bias[:]}
@@ -161,13 +164,7 @@ func (m *Matrix) multiplyNarrow(o *operands) {
 			at := (first + i) * o.stride
 			for j, v := range c[i*widest:][:m.columns] {
 				if o.residual != nil {
-					v += o.residual[at+j]
-				}
-				if v < o.low {
-					v = o.low
-				}
-				if v > o.high {
-					v = o.high
+					v = min(max(v+o.residual[at+j], o.low), o.high)
 				}
 				o.c[at+j] = v
 			}

@@ -54,11 +54,11 @@ func NewFinish(channels int) Finish {
 // Limited says whether the limits can change anything.
 func (f *Finish) Limited() bool { return f.Low != -infinity || f.High != infinity }
 
-// Curve applies a curve to a dense input of so many elements a row.
-func Curve(c *kernel.Curve, width int) Step {
+// Map applies a function to each number of a dense input of so many elements a row.
+func Map(apply func(dst, x []float32), width int) Step {
 	return Step{Work: width * elementWork, Shares: true, Run: func(f *Frame) {
 		from, to := f.Share(f.Rows * width)
-		c.Run(f.Dst[from:to], f.In[0][from:to])
+		apply(f.Dst[from:to], f.In[0][from:to])
 	}}
 }
 

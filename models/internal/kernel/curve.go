@@ -58,6 +58,9 @@ var (
 	}}
 )
 
+// TwiceAtanh is 2·atanh x for |x| ≤ ⅓, by its series.
+var TwiceAtanh = &Curve{ratio, [16]float32{-1, 1, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2, 0, 0, 0, 0, 0, 1, -1, 1}}
+
 // Gelu is x·(½ + ½·erf(x/√2)): Erf, with those factors taken into its constants.
 var Gelu = func() *Curve {
 	c := Curve{gatedRatio, Erf.constants}
