@@ -65,8 +65,13 @@ func Create(path string, h Header, siteFile []byte) (*File, error) {
 	}
 	err = db.Update(func(tx *bolt.Tx) error {
 		_, err := tx.CreateBucket(logBucket)
-		return errors.Join(err, put(tx, headerBucket, header), put(tx, siteBucket, siteFile))
+		return errors.Join(err, put(tx, headerBucket, header))
 	})
+	// bbolt lays out the buckets of one transaction in no fixed order, and a
+	// simulation must give the same bytes each time.
+	if err == nil {
+		err = db.Update(func(tx *bolt.Tx) error { return put(tx, siteBucket, siteFile) })
+	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, whole.Blame(path, err)
 	}

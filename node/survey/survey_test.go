@@ -186,3 +186,19 @@ func FuzzCutRecord(f *testing.F) {
 		}
 	})
 }
+
+func TestTheSameSurveyHasTheSameBytes(t *testing.T) {
+	files := map[string]bool{}
+	for range 40 {
+		path := filepath.Join(t.TempDir(), "dive.db")
+		f, err := Create(path, Header{Mission: DefaultMission()}, make([]byte, 5000))
+		check(t, err)
+		check(t, f.Close())
+		content, err := os.ReadFile(path)
+		check(t, err)
+		files[string(content)] = true
+	}
+	if len(files) != 1 {
+		t.Errorf("it was written in %d ways", len(files))
+	}
+}
