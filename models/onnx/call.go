@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"bytes"
+	"math"
 	"slices"
 )
 
@@ -35,7 +36,7 @@ func (c *call) ignore(names ...string) {
 }
 
 // tame limits an integer, such as a slice's open end, so that sums cannot overflow.
-func tame[T int64 | float64](v T) int { return int(min(max(v, -1<<60), 1<<60)) }
+func tame[T int64 | float64](v T) int { return int(min(max(v, -maxInteger), maxInteger)) }
 
 func (c *call) int(name string, fallback int) int {
 	if a, ok := c.attribute(name, holdsInt); ok {
@@ -162,7 +163,7 @@ func (c *call) tainted(v value) value {
 	case v.taint != holdsBatch:
 	case !shaped && !picks:
 		v.taint = fromBatch
-	case !slices.ContainsFunc(c.numbers(v), func(n float64) bool { return n >= maxElements }):
+	case !slices.ContainsFunc(c.numbers(v), func(n float64) bool { return n >= maxElements || n != 0 && math.Mod(n, freeBatch) == 0 }):
 		v.taint = untainted
 	}
 	return v

@@ -3,6 +3,7 @@ package onnx
 import (
 	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 )
 
@@ -11,7 +12,9 @@ const minOpset, maxOpset = 7, 26
 
 // freeBatch stands in for a free batch size in the graph's arithmetic on shapes.
 // It is a prime above any real size, so a size that it divides holds the batch.
-const freeBatch = maxElements + 3
+// A 32-bit processor has room only for a small one, and may refuse a graph that
+// computes with a real size of 127.
+const freeBatch = 127 + bits.UintSize/64*(maxElements+3-127)
 
 // compiler turns nodes into steps, working out every shape on the way. It
 // computes a batch of one row, and follows which axis the other rows would lie

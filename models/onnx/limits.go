@@ -1,13 +1,17 @@
 package onnx
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // These keep a corrupt size from overflowing, or from exhausting memory or time.
 const (
 	maxRank     = 12
-	maxElements = 1 << 28 // in a constant
-	maxWidth    = 1 << 24 // in one row of a value
-	maxWork     = 1 << 38 // multiplications for a row
+	maxElements = 1 << 28                   // in a constant
+	maxWidth    = 1 << 24                   // in one row of a value
+	maxWork     = min(1<<38, math.MaxInt)   // multiplications for a row
+	maxInteger  = min(1<<60, math.MaxInt/2) // of a size as the graph sees it, so that two may be added
 	maxSteps    = 1 << 14
 	maxMessages = 1 << 20 // in a file
 	// A model may take this many elements of memory, and weightsFactor for each

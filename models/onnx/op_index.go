@@ -38,7 +38,7 @@ func lowerSlice(c *call) value {
 // batch size. The largest integers only mark an open end.
 func (c *call) fromBatch(n int) bool {
 	n = max(n, -n)
-	return n >= maxWidth && n < 1<<60 && n != math.MaxInt32 && slices.ContainsFunc(c.in[1:], func(v value) bool { return v.taint != untainted })
+	return n >= freeBatch/4 && n < maxInteger && n != math.MaxInt32 && slices.ContainsFunc(c.in[1:], func(v value) bool { return v.taint != untainted })
 }
 
 func lowerSplit(c *call) value {

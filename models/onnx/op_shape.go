@@ -5,7 +5,7 @@ import "slices"
 // logical returns an axis's size as the graph sees it.
 func (c *compiler) logical(a axis) int {
 	if a.within > 0 {
-		return a.size * c.batch
+		return bounded(maxInteger, a.size, c.batch)
 	}
 	return a.size
 }
@@ -64,7 +64,7 @@ func (c *compiler) shaped(sizes []int, like []axis) []axis {
 // reshaped gives v new sizes, as the graph sees them. The batch is on whichever
 // axis now takes in the same stretch of the row-major order.
 func (c *compiler) reshaped(v value, sizes []int) value {
-	require(len(sizes) <= maxRank && bounded(1<<60, sizes...) == c.logicalCount(v.axes), "cannot reshape %v to %v", v, sizes)
+	require(len(sizes) <= maxRank && bounded(maxInteger, sizes...) == c.logicalCount(v.axes), "cannot reshape %v to %v", v, sizes)
 	axes := plainAxes(sizes...)
 	if i := v.rowAxis(); i >= 0 {
 		require(v.count() > 0, "shape %v is empty", v)
@@ -113,7 +113,7 @@ func lowerReshape(c *call) value {
 	}
 	if free := slices.Index(sizes, -1); free >= 0 {
 		sizes[free] = 1
-		sizes[free] = c.logicalCount(x.axes) / max(1, bounded(1<<60, sizes...))
+		sizes[free] = c.logicalCount(x.axes) / max(1, bounded(maxInteger, sizes...))
 	}
 	return c.reshaped(x, sizes)
 }

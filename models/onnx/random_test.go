@@ -58,7 +58,7 @@ func (g *grower) propose(x string) string {
 	case 10:
 		return g.Node("Mul", nil, g.Node(pickOne(g, "Sigmoid", "HardSigmoid"), nil, x), x)
 	case 11:
-		return g.Node("Slice", nil, x, g.Ints(g.between(-3, 2, 1)...), g.Ints(pickOne(g, -9, -1, 2, 1<<62)), g.Ints(i), g.Ints(pickOne(g, 1, 1, 2, -1)))
+		return g.Node("Slice", nil, x, g.Ints(g.between(-3, 2, 1)...), g.Ints(pickOne(g, -9, -1, 2, maxInteger)), g.Ints(i), g.Ints(pickOne(g, 1, 1, 2, -1)))
 	case 12:
 		return g.Node("Concat", Attributes{"axis": i}, x, other)
 	case 13:
