@@ -41,6 +41,7 @@ lint:
 	golangci-lint run
 	cd bench && go vet ./... && golangci-lint run && ruff check && ruff format --check && mypy
 	cd examples && ruff check --line-length 120 && ruff format --check --line-length 120 && mypy --strict .
+	cd drivers/spectrometer/ramses/testdata && ruff check --line-length 120 && mypy --strict --ignore-missing-imports .
 
 bench: build
 	cd bench && go run . -python $(PYTHON) -data $(abspath $(REEFNODE_DATA)) $(ONLY)

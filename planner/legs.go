@@ -152,7 +152,7 @@ func (g *legs) homeFrom(node int32) Cost {
 	if !ok {
 		at, berth := g.place(node), g.entry
 		if node != here {
-			berth = g.view.stops[node].berth
+			berth = g.stops[node].berth
 		}
 		way := []geo.XY{*g.options.Recovery}
 		if !g.roadmap.router.clear(at, way[0]) {

@@ -65,7 +65,7 @@ func (g *legs) closeView(nodes tour, ending int32) (*view, tour) {
 		}
 	}
 	include := func(block int32) int32 {
-		if node, close := v.ofCell[r.nodes[block].station]; close {
+		if node, single := v.ofCell[r.nodes[block].station]; single {
 			return node
 		}
 		if v.ofBlock[block] < 0 {
@@ -107,7 +107,7 @@ func (g *legs) closeView(nodes tour, ending int32) (*view, tour) {
 func (v *view) node(cells geo.Grid, p geo.XY) int32 {
 	if v.ofCell != nil {
 		if cell, ok := cells.Index(p); ok {
-			if node, close := v.ofCell[cell]; close {
+			if node, single := v.ofCell[cell]; single {
 				return node
 			}
 		}
@@ -120,7 +120,7 @@ func (v *view) node(cells geo.Grid, p geo.XY) int32 {
 
 // across returns how many cells wide the ground is that a node stands for.
 func (v *view) across(node int) int {
-	if _, close := v.ofCell[v.stops[node].station]; close {
+	if _, single := v.ofCell[v.stops[node].station]; single {
 		return 1
 	}
 	return v.side

@@ -1,7 +1,6 @@
 package autopilot
 
 import (
-
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
 
 	"reefnode/drivers/mavlink"

@@ -11,7 +11,7 @@ type Joint struct {
 
 // described holds, a column for each point, what its covariances are made of.
 type described struct {
-	phi, v, global matrix // global is root·φ̃
+	phi, v, global matrix    // global is root·φ̃
 	kept           []float32 // the residual's posterior deviation over its prior one
 	variance       []float32
 }

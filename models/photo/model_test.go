@@ -58,16 +58,16 @@ func TestClassifierIsFedAsItsCardSays(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, change := range map[string]card.Card{
-		"--image-scaling":     {card.Scaling: ""},
-		"--image-size":        {SizeKey: "3,3"},
-		"--image-classes":     {card.Classes: ""},
-		"3 outputs for 2":     {card.Classes: "a,b"},
-		"named twice":         {card.Classes: "a,b,A"},
-		"not the site's":      {card.Classes: "a,b,d"},
-		"three numbers":       {card.SD: "1,0,1"},
-		"reference check":     {card.ReferenceInput: card.Ramp, card.ReferenceOutput: "1,2,3"},
-		"has its encoder": {encoderKey: "colour-texture-99"},
-		"takes 12 features":   {encoderKey: builtIn},
+		"--image-scaling":   {card.Scaling: ""},
+		"--image-size":      {SizeKey: "3,3"},
+		"--image-classes":   {card.Classes: ""},
+		"3 outputs for 2":   {card.Classes: "a,b"},
+		"named twice":       {card.Classes: "a,b,A"},
+		"not the site's":    {card.Classes: "a,b,d"},
+		"three numbers":     {card.SD: "1,0,1"},
+		"reference check":   {card.ReferenceInput: card.Ramp, card.ReferenceOutput: "1,2,3"},
+		"has its encoder":   {encoderKey: "colour-texture-99"},
+		"takes 12 features": {encoderKey: builtIn},
 	} {
 		metadata := map[string]string{SizeKey: "2,2", LayoutKey: "nchw", card.Scaling: "unit", card.Classes: "a,b,c"}
 		for key, value := range change {
