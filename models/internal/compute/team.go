@@ -38,7 +38,7 @@ func NewTeam(threads int, do func(part int)) *Team {
 
 // pause lets other goroutines run, now and then.
 func pause(spins int) {
-	if spins%1024 == 1023 {
+	if spins%32768 == 32767 {
 		runtime.Gosched()
 	}
 }
