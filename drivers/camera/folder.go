@@ -103,19 +103,22 @@ func (f *folder) takeNewest(pending []*entry, now time.Time) {
 	slices.SortFunc(pending, func(a, b *entry) int {
 		return cmp.Or(b.began.Compare(a.began), b.modified.Compare(a.modified), strings.Compare(b.path, a.path))
 	})
-	taken := len(pending) > burst
+	taken, newest := false, time.Time{}
 	for _, e := range pending {
 		if e.size > still.MaxBytes {
 			f.skip(Oversized)
+		} else if len(pending) > burst || taken && e.began.Equal(newest) {
+			f.skip(Late) // unread, as a whole card may have been copied in
+		} else if data, err := still.Read(e.path); err != nil || !still.Complete(data) {
+			if !taken && now.Sub(e.began) <= f.silence {
+				continue // it is still being written
+			}
+			f.skip(Corrupt)
 		} else if taken {
 			f.skip(Late)
-		} else if data, err := still.Read(e.path); err == nil && still.Complete(data) {
-			f.deliver(Frame{Data: data, At: e.began})
-			taken, e.size = true, int64(len(data))
-		} else if now.Sub(e.began) > f.silence {
-			f.skip(Corrupt)
 		} else {
-			continue // it is still being written
+			f.deliver(Frame{Data: data, At: e.began})
+			taken, newest, e.size = true, e.began, int64(len(data))
 		}
 		e.began = time.Time{}
 	}

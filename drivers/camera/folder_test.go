@@ -57,6 +57,11 @@ func TestFolder(t *testing.T) {
 	put(t, dir, "old.jpg", picture(4))
 	look(lookEvery, picture(4))
 
+	put(t, dir, "cut.jpg", half)
+	look(lookEvery, nil)
+	put(t, dir, "next.jpg", picture(6))
+	look(time.Second, picture(6))
+
 	put(t, dir, "unseen.jpg", picture(5))
 	look(time.Minute, nil)
 	for n := range burst + 1 {
@@ -67,7 +72,7 @@ func TestFolder(t *testing.T) {
 	for range 12 {
 		look(time.Second, nil)
 	}
-	if got, want := c.Skipped(), (map[string]int{Late: 2 + burst + 1, Corrupt: 1}); !reflect.DeepEqual(got, want) {
+	if got, want := c.Skipped(), (map[string]int{Late: 2 + burst + 1, Corrupt: 2}); !reflect.DeepEqual(got, want) {
 		t.Errorf("skipped %v, want %v", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package still
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,13 @@ func parts(name string) []string {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	return strings.Split(name, "/")
+}
+
+// Alike reports whether two names may be one file's: one is an ending of the other.
+func Alike(a, b string) bool {
+	x, y := parts(a), parts(b)
+	n := min(len(x), len(y))
+	return slices.Equal(x[len(x)-n:], y[len(y)-n:])
 }
 
 // NewIndex indexes paths by each of their endings.

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"reefnode/internal/whole"
+	"reefnode/models/card"
 	"reefnode/models/chain"
 	"reefnode/models/train"
 	"reefnode/prepare/library"
@@ -73,8 +75,24 @@ type file struct {
 	write func(io.Writer) error
 }
 
+// checkOut keeps a user's own models, which have the same natural names, from being replaced.
+func checkOut(dir string) error {
+	for _, name := range []string{EncoderFile, DecoderFile, UnmixerFile} {
+		path := filepath.Join(dir, name)
+		if data, _ := os.ReadFile(path); len(data) > 0 {
+			if m, err := card.Load(data); err != nil || m.Card[card.Method] == "" {
+				return fmt.Errorf("%s: it exists and is not a model that train spectra wrote: choose another --out", path)
+			}
+		}
+	}
+	return nil
+}
+
 // Run trains the models, and writes all of its files into o.Out or none.
 func Run(ctx context.Context, o Options) (*Result, error) {
+	if err := checkOut(o.Out); err != nil {
+		return nil, err
+	}
 	l, err := o.Library.Read()
 	if err != nil {
 		return nil, err

@@ -52,11 +52,14 @@ func gather(o Options) (shots []*shot, absent int, err error) {
 	if o.Points == nil {
 		files = beside
 	}
+	// Subfolders that leave nothing to suggest, with nothing to fit, are a camera's and not classes.
+	if files != nil || o.Out == "" && !slices.ContainsFunc(shots, func(s *shot) bool { return !s.labelled() }) {
+		for _, s := range shots {
+			s.folder = ""
+		}
+	}
 	if err != nil || files == nil {
 		return shots, 0, err
-	}
-	for _, s := range shots {
-		s.folder = ""
 	}
 	index, missing := still.NewIndex(paths), map[string]bool{}
 	for _, file := range files {
@@ -103,6 +106,7 @@ func annotate(shots []*shot, index still.Index, file string, missing map[string]
 	if err != nil {
 		return err
 	}
+	called := map[int]string{}
 	for _, p := range points {
 		i := namesake
 		if i < 0 {
@@ -115,8 +119,14 @@ func annotate(shots []*shot, index still.Index, file string, missing map[string]
 			missing[p.Photo] = true
 		case shots[i].source != "" && shots[i].source != file:
 			return fmt.Errorf("%s: it labels %s, and so does %s", file, shots[i].path, shots[i].source)
+		case called[i] != "" && !still.Alike(called[i], p.Photo):
+			return fmt.Errorf("%s: line %d: both %.80q and %.80q would label %s: give the folders of both, or the points of one",
+				file, p.Line, called[i], p.Photo, shots[i].path)
 		default:
 			shots[i].points, shots[i].source = append(shots[i].points, p), file
+			if len(p.Photo) > len(called[i]) {
+				called[i] = p.Photo
+			}
 		}
 	}
 	return nil

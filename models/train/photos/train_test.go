@@ -139,6 +139,14 @@ func TestSuggestsTheClassThatHasNoLabels(t *testing.T) {
 	}
 }
 
+func TestSuggestsFromACamerasFolders(t *testing.T) {
+	for _, folders := range [][]string{{"DCIM/100GOPRO"}, {"100GOPRO", "101GOPRO"}} {
+		if r, err := Run(t.Context(), Options{Folders: []string{sorted(t, folders...)}, Suggest: 2}); err != nil || len(r.Suggested) != 2 {
+			t.Errorf("%v: %+v, %v", folders, r, err)
+		}
+	}
+}
+
 func TestCPCeFilesBesideThePhotos(t *testing.T) {
 	dir, rng := t.TempDir(), rand.New(rand.NewPCG(4, 4))
 	for n := range 12 {
