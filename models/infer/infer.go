@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -37,6 +38,9 @@ type Result struct {
 
 // Run evaluates the model on the input, and writes the answer.
 func Run(ctx context.Context, o Options) (*Result, error) {
+	if _, err := os.Stat(o.Out); err == nil && filepath.Ext(o.Out) != ".npy" || whole.Same(o.Out, o.In) {
+		return nil, fmt.Errorf("%s: it is the input, or not a .npy file, so it will not be replaced", o.Out)
+	}
 	model, err := onnx.Open(o.Model)
 	if err != nil {
 		return nil, err

@@ -42,6 +42,11 @@ func TestShapesInAndOut(t *testing.T) {
 			t.Errorf("shape %v gives %v of shape %v (error %v)", c[0], got, r.Header.Descr.Shape, err)
 		}
 	}
+	for _, input := range []string{o.In, o.Model} {
+		if _, err := Run(t.Context(), Options{o.Model, o.In, input, 1, 1}); err == nil || !strings.Contains(err.Error(), "will not be replaced") {
+			t.Errorf("writing over %s gives error %v", input, err)
+		}
+	}
 	if err := run(1, 3, 2); err == nil || !strings.Contains(err.Error(), "takes rows of 2×3") {
 		t.Errorf("swapped axes give error %v", err)
 	}
