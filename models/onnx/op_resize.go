@@ -54,7 +54,7 @@ func (c *call) resized(x value, axes []int) (scales, lengths []float64) {
 		if c.has(3) {
 			scales, lengths = append(scales, v/size(k)), append(lengths, v)
 		} else {
-			scales, lengths = append(scales, v), append(lengths, v*size(k))
+			scales, lengths = append(scales, v), append(lengths, float64(float32(v*size(k))))
 		}
 	}
 	if policy := c.choice("keep_aspect_ratio_policy", "stretch", "not_larger", "not_smaller"); policy != "stretch" && c.has(3) {
@@ -80,7 +80,7 @@ func (c *compiler) resample(x value, i int, r *resampling, n int, scale, from, t
 	c.spend(3 * n * taps)
 	picks, weights, beyond := make([]int, taps*n), make([]float32, taps*n), make([]float32, n)
 	for p := range n {
-		at := r.origin(float64(p), scale, float64(size), float64(n), from, to)
+		at := float64(r.origin(float32(p), float32(scale), float32(size), float32(n), float32(from), float32(to)))
 		if r.transform == "tf_crop_and_resize" && !(at >= 0 && at <= float64(size-1)) {
 			beyond[p] = r.outside
 			continue
@@ -112,9 +112,10 @@ func (c *compiler) resample(x value, i int, r *resampling, n int, scale, from, t
 	return sum
 }
 
-// origin returns where on an axis of some size place p of n lies.
-func (r *resampling) origin(p, scale, size, n, from, to float64) float64 {
-	length := scale * size
+// origin returns where on an axis of some size place p of n lies. It rounds as
+// ONNX Runtime does, in float32, since a tie decides which pixel is the nearest.
+func (r *resampling) origin(p, scale, size, n, from, to float32) float32 {
+	length := float32(scale * size)
 	switch r.transform {
 	case "asymmetric":
 		return p / scale
@@ -122,13 +123,13 @@ func (r *resampling) origin(p, scale, size, n, from, to float64) float64 {
 		return (p + 0.5) / scale
 	case "align_corners", "tf_crop_and_resize":
 		if n == 1 {
-			return truth(r.transform != "align_corners") * (from + to) / 2 * (size - 1)
+			return float32(truth(r.transform != "align_corners")) * (from + to) / 2 * (size - 1)
 		}
-		return (from + p*(to-from)/(length-1)) * (size - 1)
+		return float32(from*(size-1)) + p*(to-from)*(size-1)/(length-1)
 	case "half_pixel_symmetric":
 		return size/2*(1-n/length) + (p+0.5)/scale - 0.5
 	}
-	return truth(n > 1 || r.transform == "half_pixel") * ((p+0.5)/scale - 0.5)
+	return float32(truth(n > 1 || r.transform == "half_pixel")) * ((p+0.5)/scale - 0.5)
 }
 
 func (r *resampling) nearest(at float64) float64 {
