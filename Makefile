@@ -9,13 +9,30 @@ export REEFNODE_DATA ?= $(abspath ../shared/data)
 PYTHON ?= python3
 ONLY ?=
 
-.PHONY: build demo test race test-arm64 lint bench
+# For dist. BlueOS on a Raspberry Pi 4 is 32-bit arm.
+PLATFORMS ?= linux-amd64 linux-arm64 linux-arm windows-amd64 darwin-amd64 darwin-arm64
+NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+
+.PHONY: build demo dist test race test-arm64 lint bench
 
 build:
 	go build -trimpath -o bin/ ./cmd/reefnode
 
 demo: build
 	bin/reefnode demo
+
+dist: build
+	rm -rf dist && mkdir -p dist/completions
+	for shell in bash zsh fish powershell; do bin/reefnode completion $$shell > dist/completions/reefnode.$$shell || exit; done
+	for p in $(PLATFORMS); do \
+	  export GOOS=$${p%-*} GOARCH=$${p#*-}; \
+	  go build -trimpath -ldflags='-s -w' -o dist/reefnode-$$p$$(go env GOEXE) ./cmd/reefnode || exit; \
+	done
+	for arch in amd64 arm64; do \
+	  ARCH=$$arch VERSION=$$(bin/reefnode version | awk '{print $$2 ~ /^v/ ? $$2 : "0.0.0"}') \
+	  $(NFPM) package --config packaging/nfpm.yaml --packager deb --target dist/ || exit; \
+	done
+	cp packaging/blueos/Dockerfile packaging/reefnode.toml dist/
 
 test:
 	@test -d "$(REEFNODE_DATA)" || echo "No public data in REEFNODE_DATA: the tests that read it will skip."

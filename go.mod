@@ -6,6 +6,7 @@ require (
 	codeberg.org/sbinet/npyio v0.14.0
 	github.com/blackjack/webcam v0.6.2
 	github.com/bluenviron/gomavlib/v3 v3.3.5
+	github.com/coreos/go-systemd/v22 v22.7.0
 	github.com/creack/pty v1.1.24
 	github.com/gen2brain/jpegn v0.4.2
 	github.com/klauspost/compress v1.20.5

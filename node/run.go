@@ -26,8 +26,10 @@ type Options struct {
 	IDs          autopilot.Options
 	// Mission is for a new survey. One that is resumed keeps its own.
 	Mission            survey.Mission
-	AutoStart, Passive bool // see [loop.Options]
-	FollowAutopilot    bool // see [Core]
+	AutoStart, Passive bool   // see [loop.Options]
+	FreshArming        bool   // likewise
+	FollowAutopilot    bool   // see [Core]
+	Alive              func() // if set, it is called ten times a second while the loop turns, and must not block
 	Log                *slog.Logger
 }
 
@@ -60,7 +62,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 	if err != nil {
 		return nil, err
 	}
-	w := &wiring{log: o.Log}
+	w := &wiring{log: o.Log, alive: o.Alive}
 	if o.Spectrometer.URL != "" {
 		if w.sensor, err = attach.Open(ctx, o.Spectrometer, s.site.Spectral, s.file != nil, o.Log); err != nil {
 			return nil, err
@@ -84,7 +86,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 
 	w.recorder = startRecorder(s.file, o.Log)
 	s.worker.Snapshots = w.recorder.keepSnapshot
-	options := loop.Options{AutoStart: o.AutoStart, Passive: o.Passive, Spectrometer: w.sensor != nil}
+	options := loop.Options{AutoStart: o.AutoStart, FreshArming: o.FreshArming, Passive: o.Passive, Spectrometer: w.sensor != nil}
 	if s.lens != nil {
 		options.Camera = o.Camera.Camera
 		options.Camera.Watched, options.Camera.Alone = true, w.sensor == nil

@@ -20,6 +20,7 @@ type wiring struct {
 	working  sync.WaitGroup
 	recorder *recorder
 	log      *slog.Logger
+	alive    func()
 	jobs     []loop.Job // not yet taken by the worker
 }
 
@@ -124,6 +125,9 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 		case <-ticker.C:
 			advance()
 			core.Tick()
+			if w.alive != nil {
+				w.alive()
+			}
 		case <-progress.C:
 			m := core.Loop.Memory()
 			w.log.Info("progress", "phase", m.Phase, "samples", m.Samples, "distance_m", int(m.Pose.Distance), "depth_m", float32(m.Pose.Depth))

@@ -20,8 +20,7 @@ failed. It never arms, moves or sets anything, nor writes to the survey.`,
 		Example: `  reefnode check reef.site --survey dive.db --autopilot tcp:127.0.0.1:5777 \
       --spectrometer serial:/dev/ttyUSB0:115200 --distance 2000`,
 		Args: takes(1, 1, "one site file"),
-		RunE: job(func(ctx context.Context, args []string) (_ outcome, err error) {
-			o.Site = args[0]
+		RunE: job(func(ctx context.Context, _ []string) (_ outcome, err error) {
 			report, err = check.Run(ctx, o)
 			return outcome{report, report.String()}, err
 		}),

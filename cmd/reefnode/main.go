@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"reefnode/internal/version"
 )
 
 func main() {
@@ -37,6 +39,7 @@ or sonar prior, and steers the vehicle to where the map will learn most.
 
 Distances are metres, depth is positive down, and positions are LAT,LON in WGS 84.`,
 		Example:           "  reefnode demo",
+		Version:           version.String(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(c *cobra.Command, _ []string) error { return applyConfig(c) },
@@ -45,7 +48,7 @@ Distances are metres, depth is positive down, and positions are LAT,LON in WGS 8
 	c.PersistentFlags().String("config", "", "TOML `file` of settings, keyed by flag name; flags override it")
 	cobra.EnableCommandSorting = false
 	c.AddCommand(demoCommand(), prepareCommand(), simCommand(), studyCommand(), planCommand(), checkCommand(), runCommand(), calibrateCommand(), hilCommand(),
-		mapCommand(), exportCommand(), inspectCommand(), trainCommand(), inferCommand())
+		mapCommand(), exportCommand(), inspectCommand(), trainCommand(), inferCommand(), versionCommand())
 	return c
 }
 

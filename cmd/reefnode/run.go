@@ -31,13 +31,13 @@ or udp-listen:HOST:PORT.`,
 		Example: `  reefnode run reef.site --survey dive.db --autopilot tcp:127.0.0.1:5777 \
       --spectrometer serial:/dev/ttyUSB0:115200 --distance 2000 --auto-start`,
 		Args: takes(1, 1, "one site file"),
-		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
+		RunE: job(func(ctx context.Context, _ []string) (outcome, error) {
 			// The heap is mostly large arrays without pointers, which cost the
 			// collector next to nothing, and a board's memory is scarce.
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(25)
 			}
-			o.Site = args[0]
+			o.Alive = watchdog()
 			memory, err := node.Run(ctx, o)
 			if err != nil {
 				return outcome{}, err
@@ -46,17 +46,18 @@ or udp-listen:HOST:PORT.`,
 		}),
 	}
 	runFlags(c, &o)
-	require(c, "survey", "autopilot")
+	require(c, "autopilot")
+	c.MarkFlagsOneRequired("survey", "survey-dir")
 	return c
 }
 
 // runFlags declares the node's flags, and sets the command's PreRunE to check
-// them and complete o. The caller says which are required, and sets o.Site.
+// them and complete o. The caller says which are required.
 func runFlags(c *cobra.Command, o *node.Options) {
 	o.Log = logger()
-	clock := "system"
-	c.PreRunE = func(*cobra.Command, []string) error {
-		o.FollowAutopilot = clock == "autopilot"
+	clock, folder := "system", ""
+	c.PreRunE = func(_ *cobra.Command, args []string) error {
+		o.Site, o.FollowAutopilot = args[0], clock == "autopilot"
 		if o.Passive && o.AutoStart {
 			return errors.New("--passive never steers: leave out --auto-start")
 		}
@@ -64,11 +65,18 @@ func runFlags(c *cobra.Command, o *node.Options) {
 		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL+o.Camera.URL == "") {
 			return errors.New("--samples needs --spectrometer or --camera, and --distance, --time or --battery")
 		}
-		return cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate())
+		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate()); err != nil || folder == "" || o.Survey != "" {
+			return err
+		}
+		if err := o.UseFolder(folder); err != nil {
+			return failure{err}
+		}
+		return nil
 	}
 	f := c.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.Survey, "survey", "", "survey `file` to create or resume")
+	f.StringVar(&folder, "survey-dir", "", "without --survey: resume the newest survey in this `folder`, or begin the next once that has ended")
 	f.Var(url(&o.Autopilot), "autopilot", "the autopilot's MAVLink port")
 	f.BoolVar(&o.AutoStart, "auto-start", false, "start steering as soon as the vehicle is armed in GUIDED; acts once a survey")
 	f.BoolVar(&o.Passive, "passive", false, "only map: refuse start orders, and send nothing that moves the vehicle")

@@ -165,7 +165,11 @@ func (l *Loop) standBy() {
 	if !l.options.AutoStart || !l.mission.Budgeted() || !v.linked {
 		return
 	}
-	if why := l.unready(); why == "" {
+	why := l.unready()
+	if l.options.FreshArming = l.options.FreshArming && v.Armed; l.options.FreshArming {
+		why = "disarm and arm again, or send a start order"
+	}
+	if why == "" {
 		l.start("auto-start")
 		l.steer()
 	} else if l.now-v.linkedAt > patience {

@@ -50,6 +50,9 @@ const (
 type Options struct {
 	// AutoStart stands for a start order, in a survey that has never had one.
 	AutoStart bool
+	// FreshArming makes it wait until the vehicle has been seen disarmed, so
+	// that the end of one survey cannot start the next.
+	FreshArming bool
 	// Passive refuses every order, so that nothing is sent that moves the vehicle.
 	Passive bool
 	// Spectrometer says that there is one, so that its silence is a failure.
