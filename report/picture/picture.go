@@ -18,11 +18,19 @@ import (
 // longestSide is in pixels. A larger grid is drawn from every nth cell.
 const longestSide = 1000
 
+func stride(g geo.Grid) int { return (max(g.Width, g.Height) + longestSide - 1) / longestSide }
+
+// Pixels returns the ground that each pixel of a grid's picture covers.
+func Pixels(g geo.Grid) geo.Grid {
+	n := stride(g)
+	g.Width, g.Height, g.Cell = (g.Width+n-1)/n, (g.Height+n-1)/n, float64(n)*g.Cell
+	return g
+}
+
 // pixels returns the bounds of a grid's picture, and each pixel's place in it
 // with its cell.
 func pixels(g geo.Grid) (image.Rectangle, iter.Seq2[int, int]) {
-	n := (max(g.Width, g.Height) + longestSide - 1) / longestSide
-	width, height := (g.Width+n-1)/n, (g.Height+n-1)/n
+	n, width, height := stride(g), Pixels(g).Width, Pixels(g).Height
 	return image.Rect(0, 0, width, height), func(yield func(int, int) bool) {
 		for y := range height {
 			for x := range width {
