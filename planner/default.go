@@ -1,9 +1,14 @@
 package planner
 
-import "slices"
+import (
+	"slices"
+
+	"reefnode/site/geo"
+)
 
 // reviewAfter is the cells' widths flown before the tour is searched again.
-const reviewAfter = 16.0
+// News of a peer shortens it, and so does waiting to hear from one.
+const reviewAfter, reviewSooner = 16.0, 4.0
 
 // wholeRoute is the default planner. It keeps a tour that spends the rest of
 // the budget on the greatest reduction in the map's error, flies the beginning
@@ -13,7 +18,10 @@ type wholeRoute struct {
 	targets  []int
 	roadmap  *roadmap
 	forecast forecast
+	company  company
 	tour     []stop
+	// ways holds the waypoints to each stop as of the last review, then those home.
+	ways [][]geo.XY
 	// unreviewed is the distance flown on the tour since it was last searched.
 	unreviewed float64
 	// leftover spends what is too little for a tour.
@@ -26,10 +34,12 @@ func newWholeRoute(p *Planner, _ int) (strategy, error) {
 
 func (w *wholeRoute) next(s *search) (stop, error) {
 	w.pass(s)
-	if len(w.tour) == 0 || s.options.Stops > 0 || w.unreviewed >= reviewAfter*s.site.Grid.Cell || w.roadmap.router != s.router {
+	w.company.hear(s)
+	if len(w.tour) == 0 || s.options.Stops > 0 || s.diverted || w.due(s) || w.roadmap.router != s.router {
 		if !w.roadmap.serves(s) {
 			w.roadmap = newRoadmap(s)
 		}
+		w.company.share(s, w.roadmap)
 		w.review(s)
 		w.pass(s)
 	}
@@ -52,6 +62,12 @@ func (w *wholeRoute) next(s *search) (stop, error) {
 	return goal, nil
 }
 
+// due reports whether the tour has been flown far enough to search it again.
+func (w *wholeRoute) due(s *search) bool {
+	cell := s.site.Grid.Cell
+	return w.unreviewed >= reviewAfter*cell || w.unreviewed >= reviewSooner*cell && w.company.news(cell)
+}
+
 // sampledAll reports whether every cell that can be reached has a sample.
 func (w *wholeRoute) sampledAll(s *search) bool {
 	r := w.roadmap
@@ -70,8 +86,12 @@ func (w *wholeRoute) spendLeftover(s *search) (stop, error) {
 // the tour will be due for review; or else the goal.
 func (w *wholeRoute) shortOf(s *search, goal stop) stop {
 	cell, to := s.site.Grid.Cell, s.site.Chart.Grid.Centre(goal.berth)
-	out := max(reviewAfter*cell-w.unreviewed, reviewAfter/2*cell)
-	if s.options.Stops > 0 || s.From.Distance(to) < out+reviewAfter/4*cell || !s.router.clear(s.From, to) {
+	after := reviewAfter
+	if w.company.flown == 0 && w.company.awaits(s) {
+		after = reviewSooner
+	}
+	out := max(after*cell-w.unreviewed, after/2*cell)
+	if s.options.Stops > 0 || s.From.Distance(to) < out+after/4*cell || !s.router.clear(s.From, to) {
 		return goal
 	}
 	if station, mapped := s.site.MappedCell(along(s.From, Heading(s.From, to), out+cell)); mapped {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"reefnode/estimator"
 	"reefnode/estimator/gp"
 )
 
@@ -31,6 +32,9 @@ type forecast struct {
 	designs []gp.Design // one for each process
 	// worth is the precision of a reading at each node, for a noise of 1.
 	worth []float32
+	// The rest of the fleet, and the samples that it will add.
+	company  *company
+	expected []expected
 }
 
 // passNoise is the noise of the samples along a pass through a cell, beyond
@@ -47,12 +51,14 @@ func (f *forecast) reset(s *search, v *view, targets []int, stakes []float32) {
 	among, across := s.belief.Joint(cells, cells), s.belief.Joint(cells, targets)
 	f.designs = slices.Grow(f.designs[:0], len(among))[:len(among)]
 	f.worth = s.belief.Unlearnt(cells)
+	f.allowForPeers(s, among, across, cells, targets)
 	shared := make([]float32, len(cells))
 	stale := s.stale()
 	for i, cell := range cells {
 		if s.options.Stops > 0 && stale[cell] && (len(s.Ahead) == 0 || i != int(v.node(s.site.Grid, s.From))) {
 			f.worth[i] = 1e-3 // it has been tried, whether or not it gave a sample
 		}
+		f.worth[i] *= f.company.worth(s, v.places[i])
 		shared[i] = (sharedNoise + hemmedIn*s.closedShare(cell)) / f.worth[i]
 		if s.options.Stops == 0 {
 			shared[i] /= float32(v.across(i))
@@ -73,6 +79,21 @@ func (f *forecast) reset(s *search, v *view, targets []int, stakes []float32) {
 	}
 	for i := range f.worth {
 		f.worth[i] /= noise
+	}
+}
+
+// allowForPeers lowers covariances to what the peers' samples will leave.
+func (f *forecast) allowForPeers(s *search, among, across []estimator.Joint, cells, targets []int) {
+	if len(f.expected) == 0 {
+		return
+	}
+	theirs := cellsOf(f.expected)
+	left, noise := s.belief.Unlearnt(theirs), make([]float32, len(theirs))
+	for p, j := range s.belief.Joint(theirs, slices.Concat(theirs, cells, targets)) {
+		for i, e := range f.expected {
+			noise[i] = wariness * j.Noise / (e.precision*left[i] + 1e-6)
+		}
+		gp.Condition(among[p].Covariance, across[p].Covariance, len(cells), j.Covariance, noise)
 	}
 }
 

@@ -20,6 +20,7 @@ type leg struct {
 	climb       float64 // metres, up and down
 	first, last geo.XY  // headings
 	sensed      []gp.Reading
+	way         []geo.XY
 }
 
 // legKey is equal for legs that sense the same.
@@ -68,7 +69,7 @@ func (g *legs) leg(from, to int32) *leg {
 	}
 	l := &leg{cost: Unlimited}
 	if at, way := g.place(from), g.way(from, to); way != nil {
-		*l = leg{cost: g.options.Vehicle.Cost(at, geo.XY{}, way), climb: g.climb(at, way), first: Heading(at, way[0]), sensed: g.sense(at, way)}
+		*l = leg{cost: g.options.Vehicle.Cost(at, geo.XY{}, way), climb: g.climb(at, way), first: Heading(at, way[0]), sensed: g.sense(at, way), way: way}
 		_, l.last = Ends(at, geo.XY{}, way)
 	}
 	g.cache[key] = l

@@ -33,6 +33,9 @@ type Options struct {
 	Vehicle  Vehicle
 	Stations []geo.XY // what the fixed planner follows
 	Focus    Focus
+	// Member is this one's number, from 1, in a Fleet of that many. Both are 0
+	// for a vehicle that sets out alone.
+	Member, Fleet int
 }
 
 // Request is the state of a survey.
@@ -50,6 +53,9 @@ type Request struct {
 	// Chart replaces the site's, on the same grid, unless it is nil. It must not
 	// change once given: pass a new one.
 	Chart *site.Chart
+	Peers []Peer
+	// Look is a place that an operator wants seen next, or nil.
+	Look *geo.XY
 }
 
 // Plan is where to go.
@@ -63,6 +69,10 @@ type Plan struct {
 	Why string
 	// Home is the cost from the station to the recovery point, at a Pace of 1.
 	Home Cost
+	// Intent is at most [MostIntent] corners of the way that the vehicle means to
+	// go from here on. It is for peers to plan around, and is not safe to fly.
+	Intent []geo.XY
+	Look   LookAnswer
 }
 
 // NothingLeft is the [Plan.Why] of a survey that has run out of stations.
@@ -93,6 +103,7 @@ type Planner struct {
 	home     *flood // from the recovery point; nil without one
 	around   *flood // from the vehicle
 	strategy strategy
+	diverted bool // the last station was an operator's, not the strategy's
 }
 
 // ErrStranded means that no legal leg leads on from the vehicle's position.
@@ -155,16 +166,28 @@ func (p *Planner) Next(r Request) (Plan, error) {
 		return Plan{}, ErrStranded
 	}
 	s := p.search(r, entry)
-	plan := Plan{Over: true}
+	plan := s.plan()
+	plan.Intent = s.intent(plan)
+	return plan, nil
+}
+
+func (s *search) plan() (plan Plan) {
+	if s.Look != nil {
+		if plan = s.look(*s.Look); plan.Look == Looking {
+			s.diverted = true
+			return plan
+		}
+	}
 	if s.Left.Metres > 0 && s.Left.Seconds > 0 {
-		next, err := p.strategy.next(s)
+		next, err := s.strategy.next(s)
+		s.diverted = false
 		// Whatever a strategy believes, the way home is checked here.
 		if err != nil {
 			plan.Why = err.Error()
 		} else if route, home, ok := s.trip(next.berth); ok {
-			return Plan{Route: route, Station: next.station, Home: home}, nil
+			return Plan{Route: route, Station: next.station, Home: home, Look: plan.Look}
 		}
 	}
-	plan.Route = p.wayHome(r.From, r.Heading, entry)
-	return plan, nil
+	plan.Over, plan.Route = true, s.wayHome(s.From, s.Heading, s.entry)
+	return plan
 }

@@ -21,11 +21,12 @@ const (
 func (w *wholeRoute) review(s *search) {
 	g := &legs{search: s, forecast: &w.forecast}
 	old := w.tour
-	w.tour, w.unreviewed = nil, 0
+	w.tour, w.ways, w.unreviewed, w.company.reviewed = nil, nil, 0, w.company.latest
 	if g.anchor, g.lead = w.roadmap.nearest(s); g.anchor < 0 {
 		return
 	}
 	t := &touring{legs: g, rng: rand.New(rand.NewPCG(s.options.Seed, uint64(len(s.Visited)))), horizon: s.reach(s.Left)}
+	t.peers = newTimetable(w.company.peers)
 	goesHome := false
 	if left := s.stopsLeft(); left > 0 {
 		t.stopLimit = min(left, horizonStops)
@@ -36,6 +37,7 @@ func (w *wholeRoute) review(s *search) {
 		goesHome = s.options.Recovery != nil
 	}
 	stakes := s.stakes(w.targets)
+	g.company, g.expected = &w.company, w.company.expected(s)
 	look := func(v *view) {
 		g.view, g.cache, g.homes = v, map[[2]int32]*leg{}, map[int32]Cost{}
 		g.reset(s, v, w.targets, stakes)
@@ -61,9 +63,15 @@ func (w *wholeRoute) review(s *search) {
 		look(closer)
 		best, _ = t.improve(best, cellRounds, 1.5*firmest)
 	}
+	from := int32(here)
 	for _, node := range best {
-		w.tour = append(w.tour, g.stops[node])
+		w.tour, w.ways, from = append(w.tour, g.stops[node]), append(w.ways, g.leg(from, node).way), node
 	}
+	var home []geo.XY
+	if goesHome && from != here {
+		home = s.wayHome(g.place(from), geo.XY{}, g.stops[from].berth)
+	}
+	w.ways = append(w.ways, home)
 }
 
 // explore improves the old tour, or without one returns the best of several.

@@ -25,6 +25,7 @@ type touring struct {
 	rng *rand.Rand
 	// given is what will be sensed whatever the tour.
 	given []gp.Reading
+	peers timetable
 	// The tour may run to horizon metres, and make stopLimit stops, or any
 	// number if 0. What lies beyond is left to later searches.
 	horizon   float64
@@ -64,8 +65,8 @@ func (t *touring) charge(nodes tour) priced {
 			}
 			corner.Seconds = corner.Metres / v.Speed
 		}
+		toll += corner.Seconds*v.Speed + l.climb*climbCharge + t.peers.crowding(t.place(from), l.way, cost.Seconds, v.Speed)
 		cost = cost.Plus(l.cost).Plus(corner)
-		toll += corner.Seconds*v.Speed + l.climb*climbCharge
 		from, heading = to, l.last
 	}
 	if math.IsInf(cost.Metres, 1) {
