@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	codeberg.org/sbinet/npyio v0.14.0
+	github.com/adrianmo/go-nmea v1.10.0
 	github.com/blackjack/webcam v0.6.2
 	github.com/bluenviron/gomavlib/v3 v3.3.5
 	github.com/coreos/go-systemd/v22 v22.7.0
