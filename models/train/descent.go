@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"reefnode/internal/vec"
+	"reefnode/models/internal/layer"
 )
 
 const (
@@ -28,7 +29,7 @@ type descent struct {
 // run leaves params at their best score, after at most the given number of
 // checks. It reorders training.
 func (d descent) run(training []example, checks int, rng *rand.Rand) {
-	optimiser := newAdam(len(d.params), d.decay)
+	optimiser := layer.NewAdam(len(d.params), d.decay)
 	mean, best, latest := make([]float32, len(d.params)), slices.Clone(d.params), slices.Clone(d.params)
 	var b batch
 	var unseen []example
@@ -43,8 +44,8 @@ func (d descent) run(training []example, checks int, rng *rand.Rand) {
 			b.fill(unseen[:min(batchRows, len(unseen))])
 			unseen = unseen[b.rows:]
 			d.slope(&b)
-			optimiser.step(d.params, d.grad, d.rate)
-			share := 1 / float32(min(optimiser.steps, averagedSteps))
+			optimiser.Step(d.params, d.grad, d.rate)
+			share := 1 / float32(min(optimiser.Steps, averagedSteps))
 			vec.Affine(mean, mean, 1-share, 0)
 			vec.Axpy(share, d.params, mean)
 		}

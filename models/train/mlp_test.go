@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"reefnode/models/internal/layer"
 )
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
@@ -36,11 +38,11 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 func TestAdamMatchesItsEquations(t *testing.T) {
 	const rate, decay = 0.01, 0.1
 	rng := rand.New(rand.NewPCG(2, 2))
-	optimiser, params := newAdam(2, decay), []float32{1, 0}
+	optimiser, params := layer.NewAdam(2, decay), []float32{1, 0}
 	w, m, v := 1.0, 0.0, 0.0
 	for step := 1.0; step <= 50; step++ {
 		g := rng.NormFloat64()
-		optimiser.step(params, []float32{float32(g), 0}, rate)
+		optimiser.Step(params, []float32{float32(g), 0}, rate)
 		m, v = 0.9*m+0.1*g, 0.999*v+0.001*g*g
 		w -= rate * (m/(1-math.Pow(0.9, step))/math.Sqrt(v/(1-math.Pow(0.999, step))) + decay*w)
 	}
