@@ -1,5 +1,5 @@
-// Package kernel holds the innermost loops of the ONNX executor. Everything
-// that decides what they run on is in package compute.
+// Package kernel holds the innermost loops of the ONNX executor and of training.
+// Everything that decides what they run on is in packages compute and net.
 //
 // Each loop has a plain Go version and one in assembly. The assembly is written
 // once, in the files that kernels.h includes, in macros that

@@ -22,5 +22,11 @@
 #include "winograd.h"
 #include "compact.h"
 #include "tile.h"
+#include "sum.h"
+
+TILES(const_atTile+0, tile1x1, tile2x1, tile3x1, tile4x1, tile5x1, tile6x1, LOAD1, STORE1, EACH1, RESIDUAL1)
+SUMS(const_atSum+0, sum1x1, sum2x1, sum3x1, sum4x1, sum5x1, sum6x1, LOAD1, STORE1, EACH1)
+TILES(const_atTile+12, tile1x2, tile2x2, tile3x2, tile4x2, tile5x2, tile6x2, LOAD2, STORE2, EACH2, RESIDUAL2)
+SUMS(const_atSum+12, sum1x2, sum2x2, sum3x2, sum4x2, sum5x2, sum6x2, LOAD2, STORE2, EACH2)
 
 GLOBL kernels<>(SB), RODATA, $(8*const_atEnd)

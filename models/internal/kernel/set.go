@@ -42,8 +42,9 @@ const (
 	atUnary    = 24 // + form
 	atWinograd = 32 // + direction
 	atCompact  = 34
-	atTile     = 35 // + 6·(vectors − 1) + rows − 1
-	atEnd      = 59
+	atTile     = 35 // + 12·(vectors − 1) + rows − 1
+	atSum      = 41 // likewise
+	atEnd      = 83
 )
 
 // nextRows cuts rows into runs of one height: the tallest, but for a last few

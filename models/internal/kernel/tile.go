@@ -55,7 +55,7 @@ func (s *Set) Tile(t *Tile) {
 	for t.row = 0; t.row < rows; {
 		height, n := nextRows(rows - t.row)
 		t.end = t.row + n
-		s.call(atTile+MaxRows*(vectors-1)+height-1, unsafe.Pointer(t))
+		s.call(atTile+2*MaxRows*(vectors-1)+height-1, unsafe.Pointer(t))
 		if t.Streamed {
 			t.ahead += n / height * depth * t.aheadStep
 		}

@@ -89,6 +89,3 @@ store:                                                \
 	KERNEL(place+3, d); TILE(4, ROWS4, LOAD, STORE, EACH, RESIDUAL); \
 	KERNEL(place+4, e); TILE(5, ROWS5, LOAD, STORE, EACH, RESIDUAL); \
 	KERNEL(place+5, f); TILE(6, ROWS6, LOAD, STORE, EACH, RESIDUAL)
-
-TILES(const_atTile+0, tile1x1, tile2x1, tile3x1, tile4x1, tile5x1, tile6x1, LOAD1, STORE1, EACH1, RESIDUAL1)
-TILES(const_atTile+6, tile1x2, tile2x2, tile3x2, tile4x2, tile5x2, tile6x2, LOAD2, STORE2, EACH2, RESIDUAL2)
