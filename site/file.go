@@ -25,7 +25,8 @@ const (
 )
 
 type manifest struct {
-	Format int `json:"reefnode_site"`
+	Format  int  `json:"reefnode_site"`
+	Bounded bool `json:"bounded,omitempty"` // it has Inside
 	*Site
 }
 
@@ -40,8 +41,14 @@ type member struct {
 func (s *Site) members() []member {
 	cells := s.Grid.Cells()
 	list := []member{{"mapped.u8", cells, &s.Mapped}}
+	if s.Inside != nil {
+		list = append(list, member{"inside.u8", cells, &s.Inside})
+	}
 	for i := range s.Prior {
 		list = append(list, member{fmt.Sprintf("prior/%d.f32", i+1), cells, &s.Prior[i].Values})
+	}
+	for i := range s.Learned {
+		list = append(list, member{fmt.Sprintf("learned/%d.f32", i+1), cells, &s.Learned[i].Values})
 	}
 	if c := s.Chart; c != nil {
 		list = append(list,
@@ -76,7 +83,7 @@ func (s *Site) Encode() ([]byte, error) {
 	if err := s.validate(); err != nil {
 		return nil, err
 	}
-	text, err := json.MarshalIndent(manifest{Format, s}, "", " ")
+	text, err := json.MarshalIndent(manifest{Format, s.Inside != nil, s}, "", " ")
 	if err != nil {
 		return nil, err
 	}
@@ -161,11 +168,15 @@ func Decode(file []byte) (*Site, error) {
 		return nil, fmt.Errorf("site format %d is newer than this reefnode reads (%d): upgrade reefnode", version.Format, Format)
 	}
 	s := new(Site)
-	if err := json.Unmarshal(text, s); err != nil {
+	head := manifest{Site: s}
+	if err := json.Unmarshal(text, &head); err != nil {
 		return nil, fmt.Errorf("the site file is damaged: %w", err)
 	}
 	if err := s.validate(); err != nil {
 		return nil, fmt.Errorf("the site file is damaged: %w", err)
+	}
+	if head.Bounded {
+		s.Inside = []bool{}
 	}
 	if s.Spectral != nil && s.Spectral.Guessed {
 		s.Spectral.Guess = make([][]float32, len(s.Classes))

@@ -23,7 +23,8 @@ func tiny() *Site {
 			Wavelengths: []float64{400, 500}, Peak: 1, Endmembers: [][]float32{{1, 2}, {3, 4}},
 			Models: models, Paper: models, Guess: [][]float32{{1, 0}, {0, 1}}, Guessed: true,
 		},
-		Image: &Image{[]byte("classifier"), []float64{0.1, 0.1}},
+		Image:   &Image{[]byte("classifier"), []float64{0.1, 0.1}},
+		Learned: []Band{{Name: "patch1", Values: []float32{5, 6}}}, Inside: []bool{false, true},
 	}
 }
 

@@ -9,6 +9,7 @@ const (
 	MaxCells   = 16 << 20  // of the grid, and of the chart
 	MaxValues  = 256 << 20 // cells × prior bands
 	MaxClasses = 64
+	MaxLearned = 256 // features of a cell
 )
 
 // Site describes one survey area.
@@ -20,11 +21,18 @@ type Site struct {
 	Grid      geo.Grid `json:"grid"`
 	Classes   []string `json:"classes"`
 	Prior     []Band   `json:"prior"`
+	// Learned holds a patch encoder's features of each cell, on any scale. Classes
+	// are mapped on them; without any, on terrain features derived from the rest.
+	Learned []Band `json:"learned,omitempty"`
 
 	// Depth is each cell's mean depth in metres, or nil if none was given.
 	Depth []float32 `json:"-"`
 	// Mapped marks the cells that get an estimate: water that the prior covers.
 	Mapped []bool `json:"-"`
+
+	// Inside marks the cells within the boundary and clear of keep-outs, on a site
+	// with no Chart to say so. It is nil if there are neither.
+	Inside []bool `json:"-"`
 
 	// Chart is nil when the site has no depth, so that nothing can be steered.
 	Chart *Chart `json:"chart,omitempty"`

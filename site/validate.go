@@ -9,11 +9,14 @@ import (
 
 // validate checks the manifest's fields, before any array is sized from them.
 func (s *Site) validate() error {
-	if err := CheckSize(s.Grid, len(s.Prior)); err != nil {
+	if err := CheckSize(s.Grid, len(s.Prior)+len(s.Learned)); err != nil {
 		return err
 	}
 	if len(s.Prior) == 0 {
 		return errors.New("no prior bands")
+	}
+	if len(s.Learned) > MaxLearned {
+		return fmt.Errorf("%d learned features, over the limit of %d", len(s.Learned), MaxLearned)
 	}
 	if len(s.Classes) > MaxClasses {
 		return fmt.Errorf("%d classes, over the limit of %d", len(s.Classes), MaxClasses)
@@ -40,7 +43,7 @@ func (s *Site) validate() error {
 			return errors.New("the spectral models do not match the classes and wavelengths")
 		}
 		if m.Guessed {
-			return CheckSize(s.Grid, len(s.Prior)+len(s.Classes))
+			return CheckSize(s.Grid, len(s.Prior)+len(s.Learned)+len(s.Classes))
 		}
 	}
 	return nil
