@@ -31,7 +31,7 @@ func (m *Map) prepareDefault() (err error) {
 
 func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 	s := m.site
-	classes := len(s.Classes)
+	classes := m.own
 	build := func(c channel, outputs int, freedom, noise float64) *channel {
 		c.layout = gp.Layout{Inputs: in, Outputs: outputs, Inducing: inducing, Neighbours: neighbours}
 		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: &gp.Additive{
@@ -82,10 +82,17 @@ func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
 	// A label names one class where the seabed has several, so labels are
 	// noisy, nearly independent, and right only on average: no link suits them.
 	m.labels = newLedger(classes, 0.1)
-	labels := build(channel{
-		name: "labels", ledger: m.labels, centre: even, scale: slices.Repeat([]float32{root(even * (1 - even))}, classes),
-	}, classes, float64(classes-1), 0.4)
-	m.sources = append(m.sources, source{[]*channel{labels}, fromShares, make([]float64, classes)})
+	labels := build(channel{name: "labels", ledger: m.labels}, 0, 0, 0.4)
+	if labels.holdShares(classes); len(s.Classes) > classes {
+		m.widen(s.Classes)
+	}
+	m.sources = append(m.sources, source{[]*channel{labels}, fromShares, nil})
+}
+
+// holdShares gives a channel the plain shares of some classes as its outputs.
+func (c *channel) holdShares(classes int) {
+	c.layout.Outputs, c.prior.Freedom, c.centre = classes, float64(classes-1), 1/float32(classes)
+	c.scale = slices.Repeat([]float32{root(c.centre * (1 - c.centre))}, classes)
 }
 
 // patchSize is the length over which cover is first taken to vary, in metres:

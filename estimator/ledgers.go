@@ -9,6 +9,8 @@ import (
 // photos with no cover.
 type Ledgers [4]Summaries
 
+var errForeign = errors.New("the summaries are not of this site and model")
+
 func (m *Map) ledgers() [len(Ledgers{})]*ledger {
 	return [...]*ledger{m.spectra, m.labels, m.photos, m.visits}
 }
@@ -27,7 +29,7 @@ func (m *Map) Ledgers() (all Ledgers) {
 // Clone returns a copy that later samples leave alone.
 func (all Ledgers) Clone() Ledgers {
 	for i, s := range all {
-		all[i] = Summaries{slices.Clone(s.Cells), slices.Clone(s.Sums)}
+		all[i] = Summaries{slices.Clone(s.Cells), slices.Clone(s.Sums), s.Added}
 	}
 	return all
 }
@@ -39,12 +41,17 @@ func (m *Map) Summaries() Summaries { return m.Ledgers()[0] }
 func (m *Map) Merge(s Summaries) error { return m.MergeAll(Ledgers{s}) }
 
 // MergeAll adds summaries that were made with the same site and model, or
-// refuses them all.
-func (m *Map) MergeAll(all Ledgers) error {
+// refuses them all. Added classes are matched by name.
+func (m *Map) MergeAll(all Ledgers) (err error) {
 	for i, l := range m.ledgers() {
-		if s := all[i]; len(s.Cells) > 0 && (l == nil || len(s.Sums) != len(s.Cells)*(l.width+2) ||
+		if s := all[i]; len(s.Cells) > 0 && (l == nil || l != m.labels && len(s.Sums) != len(s.Cells)*(l.width+2) ||
 			slices.ContainsFunc(s.Cells, func(c int32) bool { return c < 0 || int(c) >= len(m.site.Mapped) })) {
-			return errors.New("the summaries are not of this site and model")
+			return errForeign
+		}
+	}
+	if m.labels != nil {
+		if all[1], err = m.labelSums(all[1]); err != nil {
+			return err
 		}
 	}
 	for i, l := range m.ledgers() {

@@ -15,6 +15,7 @@ var Models = []string{"default", "paper"}
 // Map is the estimate for one site.
 type Map struct {
 	site   *site.Site
+	own    int // how many classes the site came with
 	mapped []int
 	probes []int // the cells that Uncertainty watches
 
@@ -45,7 +46,7 @@ type source struct {
 
 // New returns a site's map before any sample.
 func New(s *site.Site, model string) (*Map, error) {
-	m := &Map{site: s, mapped: s.MappedCells()}
+	m := &Map{site: s, own: len(s.Classes), mapped: s.MappedCells()}
 	if len(m.mapped) == 0 {
 		return nil, errors.New("the site has no mapped cells")
 	}
@@ -70,10 +71,10 @@ func New(s *site.Site, model string) (*Map, error) {
 }
 
 // Fresh returns a map of the same site and model with no samples, keeping any
-// [Map.Pretrain]. It costs nothing that grows with the site. The two maps may be
-// used on different goroutines, and many may call Fresh at once.
+// [Map.Pretrain] and added classes. It costs nothing that grows with the site. The
+// two maps may be used on different goroutines, and many may call Fresh at once.
 func (m *Map) Fresh() *Map {
-	f := &Map{site: m.site, mapped: m.mapped, probes: m.probes, assemble: m.assemble, codec: m.codec.fork()}
+	f := &Map{site: m.site, own: m.own, mapped: m.mapped, probes: m.probes, assemble: m.assemble, codec: m.codec.fork()}
 	f.assemble(f)
 	theirs := m.channels()
 	for i, c := range f.channels() {
@@ -104,22 +105,32 @@ func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) err
 	return nil
 }
 
-// AddCover adds a sample of class shares, as seen by eye.
+// AddCover adds a sample of class shares, as seen by eye. They may stop short of
+// the classes that were added.
 func (m *Map) AddCover(at geo.XY, positionSD float64, shares []float32) error {
-	return m.addShares(m.labels, at, positionSD, shares)
+	return m.addShares(m.labels, at, positionSD, shares, len(m.site.Classes))
 }
 
-func (m *Map) addShares(l *ledger, at geo.XY, positionSD float64, shares []float32) error {
+func (m *Map) admitShares(l *ledger, at geo.XY, shares []float32) (int, error) {
 	cell, mapped := m.site.MappedCell(at)
 	switch {
 	case l == nil:
-		return errors.New("the paper's model takes only spectra")
-	case len(shares) != len(m.site.Classes):
-		return WrongLength
+		return 0, errOnlySpectra
 	case slices.ContainsFunc(shares, func(v float32) bool { return !(v >= 0 && v <= 1) }):
-		return NotFinite
+		return 0, NotFinite
 	case !mapped:
-		return Unmapped
+		return 0, Unmapped
+	}
+	return cell, nil
+}
+
+func (m *Map) addShares(l *ledger, at geo.XY, positionSD float64, shares []float32, most int) error {
+	if l != nil && (len(shares) < m.own || len(shares) > most) {
+		return WrongLength
+	}
+	cell, err := m.admitShares(l, at, shares)
+	if err != nil {
+		return err
 	}
 	values := make([]float32, l.width)
 	copy(values, shares)
@@ -147,7 +158,11 @@ func (m *Map) informed() []source {
 		}
 	}
 	if informed == nil {
-		return m.sources[:1]
+		informed = slices.Clip(m.sources[:1])
+	}
+	// Only the labels, which come last, have the added classes.
+	if last := informed[len(informed)-1]; len(m.site.Classes) > m.own && last.channels[0].ledger != m.labels {
+		informed = append(informed, m.sources[len(m.sources)-1])
 	}
 	return informed
 }

@@ -13,12 +13,12 @@ import (
 // which guides planning and leaves the map as it was.
 func (m *Map) AddPhoto(at geo.XY, positionSD float64, shares []float32) error {
 	if shares == nil {
-		return m.addShares(m.visits, at, positionSD, slices.Repeat([]float32{1 / float32(len(m.site.Classes))}, len(m.site.Classes)))
+		return m.addShares(m.visits, at, positionSD, slices.Repeat([]float32{1 / float32(m.own)}, m.own), m.own)
 	}
 	if m.site.Image == nil {
 		return errors.New("the site has no image model")
 	}
-	return m.addShares(m.photos, at, positionSD, shares)
+	return m.addShares(m.photos, at, positionSD, shares, m.own)
 }
 
 // Sampled counts the cells that have samples, once for each kind of sample.

@@ -21,13 +21,15 @@ func (m *Map) cover(predict predictor) Moments {
 // fuse weighs estimates of cover by their precision, and makes the shares sum to 1.
 // Two that are [Map.abreast] are no surer than the better of them.
 func (m *Map) fuse(each []Moments) Moments {
-	out := each[0]
+	widest := each[len(each)-1]
+	out := makeRoom(each[0], widest)
 	for k, other := range each[1:] {
 		alike := k == 0 && m.abreast()
+		other = makeRoom(other, widest)
 		for i, v := range out.Variance {
 			gain := v / (v + other.Variance[i])
 			out.Mean[i] += gain * (other.Mean[i] - out.Mean[i])
-			if out.Variance[i] *= 1 - gain; alike {
+			if out.Variance[i] = gain * other.Variance[i]; alike {
 				out.Variance[i] = min(v, other.Variance[i])
 			}
 		}

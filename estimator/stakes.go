@@ -4,7 +4,7 @@ package estimator
 // map's, or until its first refit the site's guess, which the map does not
 // believe before samples have tested it.
 func (m *Map) Likely(cells []int) []float32 {
-	if m.tunedAt > 0 || m.site.Spectral == nil || m.site.Spectral.Guess == nil {
+	if m.tunedAt > 0 || m.site.Spectral == nil || m.site.Spectral.Guess == nil || len(m.site.Classes) > m.own {
 		return m.Cover(cells).Mean
 	}
 	var shares []float32

@@ -12,6 +12,8 @@ type Summaries struct {
 	// Sums has a row for each cell: Σw, Σw², then Σw·value for each value,
 	// where w is the trust placed in a sample.
 	Sums []float64
+	// Added names the labels' last values: classes that the site did not have.
+	Added []string
 }
 
 // ledger is Summaries in use.

@@ -77,7 +77,10 @@ func (m *Map) TotalSD() []float64 {
 	}
 	sd := make([]float64, classes)
 	for class, variance := range variances {
-		bias := biasShare * sources[0].bias[class]
+		bias := 0.0
+		if class < len(sources[0].bias) {
+			bias = biasShare * sources[0].bias[class]
+		}
 		sd[class] = math.Sqrt(variance + bias*bias)
 	}
 	return sd
