@@ -1,7 +1,6 @@
 package geo
 
 import (
-	"errors"
 	"fmt"
 	"math"
 )
@@ -21,35 +20,40 @@ type Ring []LatLon
 // Polygon is an outer ring followed by its holes.
 type Polygon []Ring
 
-// Area is the union of its polygons.
-type Area struct{ Polygons []Polygon }
+// Area is the union of its polygons, less its keep-outs. With no polygons it is
+// everywhere else.
+type Area struct {
+	Polygons []Polygon
+	KeepOuts []Polygon
+	// Shared makes it only what all the polygons share, as for ArduPilot's fences.
+	Shared bool
+	// Notes say how its files were understood, for the user to check.
+	Notes []string
+}
 
-// NewArea checks polygons from any source.
-func NewArea(polygons []Polygon) (*Area, error) {
-	if len(polygons) == 0 {
-		return nil, errors.New("holds no polygon (points and lines enclose nothing)")
-	}
+// check refuses polygons that are not on the Earth, or too long to project.
+func check(polygons []Polygon) error {
 	length := 0.0
 	for i, polygon := range polygons {
 		if len(polygon) == 0 {
-			return nil, fmt.Errorf("polygon %d is empty", i+1)
+			return fmt.Errorf("polygon %d is empty", i+1)
 		}
 		for _, ring := range polygon {
 			if n := len(ring); n < 3 || n == 3 && ring[0] == ring[2] {
-				return nil, fmt.Errorf("polygon %d has a ring of fewer than three corners", i+1)
+				return fmt.Errorf("polygon %d has a ring of fewer than three corners", i+1)
 			}
 			for j, p := range ring {
 				if err := p.Check(); err != nil {
-					return nil, fmt.Errorf("polygon %d: %w", i+1, err)
+					return fmt.Errorf("polygon %d: %w", i+1, err)
 				}
 				length += math.Hypot(ring.edge(j))
 			}
 		}
 	}
 	if length > maxOutline {
-		return nil, fmt.Errorf("its edges total %.0f degrees; the limit is %d", length, maxOutline)
+		return fmt.Errorf("its edges total %.0f degrees; the limit is %d", length, maxOutline)
 	}
-	return &Area{Polygons: polygons}, nil
+	return nil
 }
 
 // Bounds returns the corners of the box around the area in p's system.
@@ -80,13 +84,19 @@ func (r Ring) edge(i int) (north, east float64) {
 // project cuts long edges, which curve on a map, and projects the pieces.
 func (r Ring) project(forward func(LatLon) XY) []XY {
 	points := make([]XY, 0, len(r))
-	for i, from := range r {
-		north, east := r.edge(i)
-		pieces := max(1, math.Ceil(math.Hypot(north, east)/maxEdge))
-		for k := range int(pieces) {
-			t := float64(k) / pieces
-			points = append(points, forward(LatLon{Lat: from.Lat + t*north, Lon: from.Lon + t*east}))
-		}
+	for i := range r {
+		points = r.appendEdge(points, i, forward)
+	}
+	return points
+}
+
+// appendEdge adds the start of each piece of edge i.
+func (r Ring) appendEdge(points []XY, i int, forward func(LatLon) XY) []XY {
+	north, east := r.edge(i)
+	pieces := max(1, math.Ceil(math.Hypot(north, east)/maxEdge))
+	for k := range int(pieces) {
+		t := float64(k) / pieces
+		points = append(points, forward(LatLon{Lat: r[i].Lat + t*north, Lon: r[i].Lon + t*east}))
 	}
 	return points
 }

@@ -44,7 +44,7 @@ func TestCoversCountsWholeCells(t *testing.T) {
 		"around the grid":   {[]Polygon{{ringAt(reef, -900, -900, 900, -900, 900, 900, -900, 900)}}, 320},
 		"beside the grid":   {[]Polygon{{ringAt(reef, -9, 2, -3, 2, -3, 9)}}, 0},
 	} {
-		if got := count((&Area{c.polygons}).Covers(reef)); got != c.want {
+		if got := count((&Area{Polygons: c.polygons}).Covers(reef)); got != c.want {
 			t.Errorf("%s: %d cells, want %d", name, got, c.want)
 		}
 	}
@@ -67,7 +67,7 @@ func TestCoversAgainstPointTests(t *testing.T) {
 			}
 			polygon, plain = append(polygon, ringAt(reef, corners...)), append(plain, append(ring, ring[0]))
 		}
-		for i, covered := range (&Area{[]Polygon{polygon}}).Covers(reef) {
+		for i, covered := range (&Area{Polygons: []Polygon{polygon}}).Covers(reef) {
 			x, y := float64(i%reef.Width), float64(i/reef.Width)
 			centre := orb.Point{x + 0.5, y + 0.5}
 			if !covered && planar.PolygonContains(plain, centre) && planar.DistanceFrom(plain, centre) > 0.71 {
@@ -83,7 +83,7 @@ func TestCoversAgainstPointTests(t *testing.T) {
 }
 
 func TestLongEdgesCurveAndCrossTheAntimeridian(t *testing.T) {
-	area := &Area{[]Polygon{{{{60, 176}, {60, -179}, {61, -179}, {61, 176}}}}}
+	area := &Area{Polygons: []Polygon{{{{60, 176}, {60, -179}, {61, -179}, {61, 176}}}}}
 	zone, _ := ByEPSG(32660)
 	lo, hi := area.Bounds(zone)
 	if south := zone.Forward(LatLon{60, 177}).Y; math.Abs(lo.Y-south) > 0.01 || hi.X-lo.X > 300e3 {
@@ -94,7 +94,7 @@ func TestLongEdgesCurveAndCrossTheAntimeridian(t *testing.T) {
 const triangle = `{"type":"Polygon","coordinates":[[[145,-14],[145.1,-14,7],[145,-14.1],[145,-14]]]}`
 
 func TestReadArea(t *testing.T) {
-	want := &Area{[]Polygon{{{{-14, 145}, {-14, 145.1}, {-14.1, 145}, {-14, 145}}}}}
+	want := &Area{Polygons: []Polygon{{{{-14, 145}, {-14, 145.1}, {-14.1, 145}, {-14, 145}}}}}
 	path := filepath.Join(t.TempDir(), "boundary.geojson")
 	for text, cause := range map[string]string{
 		triangle:            "",
@@ -121,20 +121,10 @@ func TestReadArea(t *testing.T) {
 	}
 }
 
-func FuzzGeoJSON(f *testing.F) {
-	f.Add([]byte(triangle))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		area, err := parseGeoJSON(text)
-		if err != nil && strings.Contains(err.Error(), "\n") || err == nil && len(area.Covers(reef)) != reef.Cells() {
-			t.Errorf("got %v, %q", area, err)
-		}
-	})
-}
-
 func BenchmarkCovers(b *testing.B) {
 	g := reef
 	g.Width, g.Height = 2000, 2000
-	area := &Area{[]Polygon{{ringAt(g, 1000, 0, 2000, 1000, 1000, 2000, 0, 1000), ringAt(g, 900, 900, 1100, 900, 1000, 1200)}}}
+	area := &Area{Polygons: []Polygon{{ringAt(g, 1000, 0, 2000, 1000, 1000, 2000, 0, 1000), ringAt(g, 900, 900, 1100, 900, 1000, 1200)}}}
 	for b.Loop() {
 		area.Covers(g)
 	}

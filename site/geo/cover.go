@@ -11,37 +11,75 @@ import (
 const grazing = 1e-3
 
 // Covers reports for each cell of g whether it lies wholly inside one of the
-// polygons. A cell that any of that polygon's edges enters is left out, so a
-// hole or an inlet thinner than a cell still excludes every cell it crosses.
+// polygons, and wholly outside the keep-outs. A cell that an edge enters is left
+// out, so a hole or an inlet thinner than a cell excludes every cell it crosses.
 func (a *Area) Covers(g Grid) []bool {
-	covered := make([]bool, g.Cells())
-	inside := make([]bool, g.Cells())
-	toCells := func(p LatLon) XY { return g.inCells(g.Project(p)) }
-	for _, polygon := range a.Polygons {
-		var filled [][2]int
-		for i, ring := range polygon {
-			outline := ring.project(toCells)
-			// Each ring is filled on its own so that overlapping holes do not cancel.
-			for _, run := range interior(outline, g) {
-				for cell := run[0]; cell < run[1]; cell++ {
-					inside[cell] = i == 0
-				}
-				if i == 0 {
-					filled = append(filled, run)
-				}
-			}
-			for j, from := range outline {
-				clearAlong(inside, g, from, outline[(j+1)%len(outline)])
+	if a.Shared {
+		covered := (&Area{KeepOuts: a.KeepOuts}).Covers(g)
+		for i := range a.Polygons {
+			for cell, inside := range (&Area{Polygons: a.Polygons[i : i+1]}).Covers(g) {
+				covered[cell] = covered[cell] && inside
 			}
 		}
-		for _, run := range filled {
+		return covered
+	}
+	covered, inside := slices.Repeat([]bool{len(a.Polygons) == 0}, g.Cells()), make([]bool, g.Cells())
+	for _, polygon := range a.Polygons {
+		runs := polygon.fill(inside, g)
+		polygon.clearEdges(inside, g)
+		for _, run := range runs {
 			for cell := run[0]; cell < run[1]; cell++ {
 				covered[cell] = covered[cell] || inside[cell]
 			}
 		}
 	}
+	joinSeam(covered, g, a.Polygons)
+	for _, polygon := range a.KeepOuts {
+		for _, run := range polygon.fill(inside, g) {
+			for cell := run[0]; cell < run[1]; cell++ {
+				covered[cell] = covered[cell] && !inside[cell]
+			}
+		}
+		polygon.clearEdges(covered, g)
+	}
 	return covered
 }
+
+// fill returns the runs of cells whose centres the outer ring encloses, and sets
+// those cells to whether their centres are outside the holes.
+func (p Polygon) fill(inside []bool, g Grid) (outer [][2]int) {
+	// Each ring is filled on its own so that overlapping holes do not cancel.
+	for i, ring := range p {
+		runs := interior(ring.project(g.cellsAt), g)
+		for _, run := range runs {
+			for cell := run[0]; cell < run[1]; cell++ {
+				inside[cell] = i == 0
+			}
+		}
+		if i == 0 {
+			outer = runs
+		}
+	}
+	return outer
+}
+
+func (p Polygon) clearEdges(cells []bool, g Grid) {
+	for _, ring := range p {
+		for i := range ring {
+			ring.clearEdge(i, cells, g)
+		}
+	}
+}
+
+// clearEdge unsets every cell that edge i enters.
+func (r Ring) clearEdge(i int, cells []bool, g Grid) {
+	points := append(r.appendEdge(nil, i, g.cellsAt), g.cellsAt(r[(i+1)%len(r)]))
+	for j, to := range points[1:] {
+		clearAlong(cells, g, points[j], to)
+	}
+}
+
+func (g Grid) cellsAt(p LatLon) XY { return g.inCells(g.Project(p)) }
 
 // interior returns the runs [first, end) of cells whose centres a ring encloses,
 // by the even-odd rule. The ring is in fractional columns and rows.

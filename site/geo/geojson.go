@@ -4,93 +4,113 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"reefnode/internal/whole"
+	"strings"
 )
 
-// maxAreaBytes is the largest boundary file.
-const maxAreaBytes = 32 << 20
-
-// ReadArea reads the polygons of a GeoJSON geometry, Feature or
-// FeatureCollection. Points and lines beside them are ignored.
-func ReadArea(path string) (*Area, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, whole.Blame(path, err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxAreaBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	area, err := parseGeoJSON(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return area, nil
-}
-
-// geoJSON is any GeoJSON object. Positions are decoded as slices because a
-// fixed pair would turn a missing or null coordinate into zero.
+// geoJSON is any GeoJSON object.
 type geoJSON struct {
 	Type        string
 	Features    []geoJSON
 	Geometry    *geoJSON
 	Geometries  []geoJSON
 	Coordinates json.RawMessage
+	Properties  any
 }
 
-func parseGeoJSON(text []byte) (*Area, error) {
-	if len(text) > maxAreaBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MB for a boundary", maxAreaBytes>>20)
+// parseJSON reads GeoJSON or a QGroundControl plan.
+func parseJSON(text []byte) (*drawing, error) {
+	var root struct {
+		geoJSON
+		FileType string
+		// GDAL and QGIS still write this, for a layer that is not in WGS 84.
+		CRS struct{ Properties struct{ Name string } }
 	}
-	var root geoJSON
 	if err := json.Unmarshal(text, &root); err != nil {
 		return nil, fmt.Errorf("not GeoJSON, or truncated: %w", err)
 	}
-	polygons, err := root.appendPolygons(nil)
-	if err != nil {
-		return nil, err
+	if root.FileType == "Plan" {
+		return parsePlan(text)
 	}
-	return NewArea(polygons)
-}
-
-func (o *geoJSON) appendPolygons(polygons []Polygon) ([]Polygon, error) {
-	var err error
-	switch o.Type {
-	case "Polygon":
-		var polygon [][]position
-		err = json.Unmarshal(o.Coordinates, &polygon)
-		polygons = append(polygons, toPolygon(polygon))
-	case "MultiPolygon":
-		var parts [][][]position
-		err = json.Unmarshal(o.Coordinates, &parts)
-		for _, part := range parts {
-			polygons = append(polygons, toPolygon(part))
+	d := new(drawing)
+	if name := root.CRS.Properties.Name; name != "" && !strings.HasSuffix(name, "CRS84") {
+		if err := d.system.Set(name); err != nil {
+			return nil, fmt.Errorf("its crs: %w", err)
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("a %s's coordinates are not rings of [longitude, latitude]", o.Type)
+	return d, root.addTo(d, "")
+}
+
+// depths gives how many brackets each geometry has fewer than a MultiPolygon.
+var depths = map[string]int{"MultiPolygon": 0, "Polygon": 1, "MultiLineString": 1, "LineString": 2, "MultiPoint": 2, "Point": 3}
+
+func (o *geoJSON) addTo(d *drawing, name string) error {
+	if properties, ok := o.Properties.(map[string]any); ok {
+		name = nameOf(properties)
+	}
+	if depth, ok := depths[o.Type]; ok {
+		var parts [][][]position
+		if json.Unmarshal([]byte(strings.Repeat("[", depth)+string(o.Coordinates)+strings.Repeat("]", depth)), &parts) != nil {
+			return fmt.Errorf("a %s's coordinates are not rings of [longitude, latitude]", o.Type)
+		}
+		for _, part := range parts {
+			rings := make([][]XY, len(part))
+			for i, ring := range part {
+				for _, p := range ring {
+					rings[i] = append(rings[i], XY(p))
+				}
+			}
+			if strings.HasSuffix(o.Type, "Polygon") {
+				d.add(name, false, rings...)
+			} else {
+				d.addOpen(name, strings.HasSuffix(o.Type, "Point"), rings)
+			}
+		}
 	}
 	children := slices.Concat(o.Features, o.Geometries)
 	if o.Geometry != nil {
 		children = append(children, *o.Geometry)
 	}
 	for _, child := range children {
-		if polygons, err = child.appendPolygons(polygons); err != nil {
-			return nil, err
+		if err := child.addTo(d, name); err != nil {
+			return err
 		}
 	}
-	return polygons, nil
+	return nil
 }
 
-type position LatLon
+// addOpen adds lines, or with apart set each of their points.
+func (d *drawing) addOpen(name string, apart bool, lines [][]XY) {
+	for _, line := range lines {
+		size := len(line)
+		if apart {
+			size = 1
+		}
+		for part := range slices.Chunk(line, max(size, 1)) {
+			if len(d.shapes) <= maxShapes {
+				d.add(name, true, part)
+			}
+		}
+	}
+}
+
+// nameOf joins the attributes that could say what a feature is for.
+func nameOf(properties map[string]any) string {
+	var words []string
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		if text, ok := properties[key].(string); ok && namingKey.MatchString(key) {
+			words = append(words, text)
+		} else if properties[key] == true {
+			words = append(words, key)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// position is decoded by way of a slice, because a fixed pair would turn a
+// missing or null coordinate into zero.
+type position XY
 
 func (p *position) UnmarshalJSON(text []byte) error {
 	var values []*float64
@@ -100,16 +120,6 @@ func (p *position) UnmarshalJSON(text []byte) error {
 	if len(values) < 2 || values[0] == nil || values[1] == nil {
 		return errors.New("a position needs two numbers")
 	}
-	*p = position{Lon: *values[0], Lat: *values[1]}
+	*p = position{X: *values[0], Y: *values[1]}
 	return nil
-}
-
-func toPolygon(rings [][]position) Polygon {
-	polygon := make(Polygon, len(rings))
-	for i, ring := range rings {
-		for _, p := range ring {
-			polygon[i] = append(polygon[i], LatLon(p))
-		}
-	}
-	return polygon
 }

@@ -32,6 +32,15 @@ func (p LatLon) Check() error {
 	return fmt.Errorf("latitude %g, longitude %g is not within -90 to 90 and -180 to 180 degrees", p.Lat, p.Lon)
 }
 
+// Wrapped brings a longitude of up to 360 degrees into -180 to 180, as files
+// from the Pacific often run on past the antimeridian.
+func (p LatLon) Wrapped() LatLon {
+	if lon := math.Abs(p.Lon); lon > 180 && lon <= 360 {
+		p.Lon = wrap(p.Lon)
+	}
+	return p
+}
+
 // ParseLatLon reads "LAT,LON" in decimal degrees.
 func ParseLatLon(s string) (LatLon, error) {
 	first, second, _ := strings.Cut(s, ",")
