@@ -93,12 +93,12 @@ func (p Photos) places(r *Result, names []string) (map[int]place, error) {
 	if p.Positions == "" {
 		return nil, nil
 	}
-	listed, rows, err := table.ReadPhotoPositions(p.Positions)
+	rows, err := table.ReadNamedPositions(p.Positions, table.Options{})
 	if err != nil {
 		return nil, err
 	}
 	index, places := still.NewIndex(names), map[int]place{}
-	for row, name := range listed {
+	for row, name := range rows.Names {
 		i, err := index.Find(name)
 		if old, twice := places[i]; twice && old.at != rows.Positions[row] {
 			err = fmt.Errorf("%.80q already has another position", name)

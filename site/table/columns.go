@@ -7,10 +7,26 @@ import (
 	"strings"
 )
 
+// Parts of the keys of columns that hold a position.
+const (
+	latitudeStem  = `(gps|decimal)?lat(itude)?`
+	longitudeStem = `(gps|decimal)?(lon|long|lng|longitude)`
+	degreesKey    = `(dd|dms|ddm|dm|d|deg|degrees|decimaldegrees)?(wgs84)?`
+	minutesKey    = `(m|min|mins|minutes)`
+	secondsKey    = `(sec|secs|seconds)`
+	hemisphereKey = `(h|hem|hemi|hemisphere|dir|ref)`
+)
+
 // These match a column's key.
 var (
-	latitudeKey   = regexp.MustCompile(`^(gps|decimal)?lat(itude)?(dd|deg|degrees|wgs84)?$`)
-	longitudeKey  = regexp.MustCompile(`^(gps|decimal)?(lon|long|lng|longitude)(dd|deg|degrees|wgs84)?$`)
+	latitudeKey   = regexp.MustCompile(`^` + latitudeStem + degreesKey + `[ns]?$`)
+	longitudeKey  = regexp.MustCompile(`^` + longitudeStem + degreesKey + `[ew]?$`)
+	eastingKey    = regexp.MustCompile(`^((utm|point)?(x|east|eastings?)(coord|utm)?m?|utme)$`)
+	northingKey   = regexp.MustCompile(`^((utm|point)?(y|north|northings?)(coord|utm)?m?|utmn)$`)
+	timeKey       = regexp.MustCompile(`^(utc|gmt|(utc|gmt|gps|local|unix|epoch|iso|sample)?(time|timestamp|datetime|dateandtime|datetimeoriginal|epoch)(utc|gmt|local|unix|iso|iso8601)?(s|ms|us|usec|hhmmss)?)$`)
+	dateKey       = regexp.MustCompile(`^(utc|gmt|gps|local)?date(utc|gmt|local)?$`)
+	wholeTimeKey  = regexp.MustCompile(`stamp|date|unix|epoch`)
+	utcKey        = regexp.MustCompile(`utc|gmt`)
 	positionSDKey = regexp.MustCompile(`^positionsdm?$`)
 	labelKey      = regexp.MustCompile(`^label$`)
 	classKey      = regexp.MustCompile(`^class$`)
@@ -18,7 +34,8 @@ var (
 	// bookkeepingKey is a column that is not a class whatever it holds: an index as
 	// R, pandas and GIS programs write it, or a note on where and when.
 	bookkeepingKey = regexp.MustCompile(`^(unnamed\d*|index|row|no|n|(f|object)?id|(sample|site|station|point|waypoint|transect|quadrat)(id|no|name)?|` +
-		`name|x|y|z|easting|northing|(depth|altitude|positionsd)m?|date|time|datetime|timestamp|notes?|remarks?|comments?|total|sum)$`)
+		`name|z|(depth|altitude|positionsd)m?|notes?|remarks?|comments?|total|sum|ns|ew|` +
+		`(` + latitudeStem + `|` + longitudeStem + `)(` + minutesKey + `|` + secondsKey + `|` + hemisphereKey + `|ns|ew))$`)
 
 	wordlessKey = regexp.MustCompile(`^x?\pN+(nm)?\pN*$`)
 
@@ -65,6 +82,9 @@ func (s *sheet) wavelengths() (columns []int, nm []float64, err error) {
 		if all[i], stated = ParseWavelength(name); all[i] == 0 {
 			continue
 		}
+		if stated && (all[i] < micronsBelow || all[i] > 1000*micronsBelow) {
+			return nil, nil, s.fault(s.headerLine, "column %.40q is not a wavelength of light: µm and nm look mixed up", name)
+		}
 		columns = append(columns, i)
 		if v, ok := parseNumber(name); ok && !stated {
 			bare = append(bare, v)
@@ -94,12 +114,17 @@ func (s *sheet) wavelengths() (columns []int, nm []float64, err error) {
 	return columns, nm, nil
 }
 
+func isBookkeeping(key string) bool {
+	return slices.ContainsFunc([]*regexp.Regexp{bookkeepingKey, latitudeKey, longitudeKey, eastingKey, northingKey, timeKey, dateKey},
+		func(pattern *regexp.Regexp) bool { return pattern.MatchString(key) })
+}
+
 // classColumns returns the columns that are left for classes, and their names.
 func (s *sheet) classColumns(skip []int) (columns []int, names []string, err error) {
 	seen := map[string]int{}
 	for i, column := range s.columns {
 		k := key(column)
-		if k == "" || slices.Contains(skip, i) || bookkeepingKey.MatchString(k) || latitudeKey.MatchString(k) || longitudeKey.MatchString(k) {
+		if k == "" || slices.Contains(skip, i) || isBookkeeping(k) {
 			continue
 		}
 		name, err := s.name(s.headerLine, column)

@@ -32,7 +32,7 @@ func (s *sheet) spectrumName(r row, column int) (string, error) {
 	return s.label(r, column)
 }
 
-func (s *sheet) spectraInColumns() (*Library, error) {
+func (s *sheet) spectraInColumns(value func(row, int) (float64, error)) (*Library, error) {
 	library := new(Library)
 	var columns []int
 	across := wavelengthColumn(s.columns)
@@ -65,7 +65,7 @@ func (s *sheet) spectraInColumns() (*Library, error) {
 				return err
 			}
 		}
-		values, err := numbers(r, columns, s.required)
+		values, err := numbers(r, columns, value)
 		bands = append(bands, band{r.line, nm, values})
 		return err
 	})
@@ -86,9 +86,6 @@ func (s *sheet) spectraInColumns() (*Library, error) {
 		for j, v := range b.values {
 			library.Spectra[j] = append(library.Spectra[j], v)
 		}
-	}
-	if i := Outlier(library.Spectra); i >= 0 {
-		return nil, s.fault(0, "column %.40q: %v", library.Names[i], ErrOutlier)
 	}
 	return library, nil
 }

@@ -1,18 +1,20 @@
 package table
 
 import (
+	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // maxClasses is the most that a class map's bytes can tell apart.
 const maxClasses = 255
 
-// ReadLabels reads lat, lon and either a column of labels, giving one-hot
+// ReadLabels reads positions or times, and either a column of labels, giving one-hot
 // Values, or a column of cover per class, scaled to sum to 1. Labels that differ
-// only in letter case are one class.
+// only in letter case are one class. A row with no label is skipped.
 func ReadLabels(path string, o Options) (*Samples, error) {
 	s, err := readSheet(path, o.header())
 	if err != nil {
@@ -35,9 +37,9 @@ func (s *sheet) labels(o Options) (*Samples, error) {
 	case err != nil:
 		return nil, err
 	case column < 0:
-		return s.proportions(o.Classes)
+		return s.proportions(o)
 	}
-	return s.oneHot(column, o.Classes)
+	return s.oneHot(column, o)
 }
 
 // classIndex finds a class whatever its letter case.
@@ -45,14 +47,19 @@ func classIndex(classes []string, name string) int {
 	return slices.IndexFunc(classes, func(class string) bool { return strings.EqualFold(class, name) })
 }
 
-func (s *sheet) oneHot(column int, classes []string) (*Samples, error) {
-	if len(classes) == 0 {
-		var err error
-		if classes, err = s.distinctLabels(column); err != nil {
+func (s *sheet) oneHot(column int, o Options) (*Samples, error) {
+	classes := slices.Clone(o.Classes)
+	if len(classes) == 0 || o.NewClasses {
+		labels, err := s.distinctLabels(column)
+		if err != nil {
 			return nil, err
 		}
+		classes = append(classes, slices.DeleteFunc(labels, func(label string) bool { return classIndex(o.Classes, label) >= 0 })...)
 	}
-	return s.samples(&Samples{Classes: classes}, len(classes), func(r row) ([]float32, error) {
+	return s.samples(&Samples{Classes: classes}, o, len(classes), func(r row) ([]float32, error) {
+		if isMissing(r.cells[column]) {
+			return nil, errNoLabel
+		}
 		label, err := s.label(r, column)
 		if err != nil {
 			return nil, err
@@ -78,6 +85,9 @@ func (s *sheet) label(r row, column int) (string, error) {
 func (s *sheet) distinctLabels(column int) ([]string, error) {
 	spellings := map[string]string{}
 	err := s.each(1, func(r row) error {
+		if isMissing(r.cells[column]) {
+			return nil
+		}
 		label, err := s.label(r, column)
 		if lower := strings.ToLower(label); spellings[lower] == "" {
 			spellings[lower] = label
@@ -94,12 +104,32 @@ func (s *sheet) distinctLabels(column int) ([]string, error) {
 	return classes, err
 }
 
+// worded returns the names of those columns that begin with a word, not a share.
+func (s *sheet) worded(columns []int) (names []string) {
+	_ = s.each(1, func(r row) error { // a fault here is met again when the rows are read
+		for _, column := range columns {
+			if cell := r.cells[column]; !isNumber(cell) && !isMissing(cell) && strings.ContainsFunc(cell, unicode.IsLetter) {
+				names = append(names, s.columns[column])
+			}
+		}
+		return io.EOF
+	})
+	return names
+}
+
 // proportions reads a column per class. If the classes are known, other columns
 // are ignored: cover that they hold shows as a row that does not add up.
-func (s *sheet) proportions(classes []string) (*Samples, error) {
+func (s *sheet) proportions(o Options) (*Samples, error) {
+	classes := o.Classes
 	candidates, names, err := s.classColumns(nil)
 	if err != nil {
 		return nil, err
+	}
+	switch worded := s.worded(candidates); {
+	case len(candidates) == 1 && len(worded) == 1:
+		return s.oneHot(candidates[0], o)
+	case worded != nil && (len(classes) == 0 || !slices.ContainsFunc(names, func(name string) bool { return classIndex(classes, name) >= 0 })):
+		return nil, s.fault(s.headerLine, "has no column named label or class: give --label-column, one of %s", list(worded))
 	}
 	if len(classes) == 0 {
 		classes = names
@@ -118,7 +148,10 @@ func (s *sheet) proportions(classes []string) (*Samples, error) {
 	case len(columns) == 0:
 		return nil, s.fault(s.headerLine, "has neither a label column nor a column for any of the classes: %s", list(classes))
 	}
-	return s.samples(&Samples{Classes: classes}, len(classes), func(r row) ([]float32, error) {
+	return s.samples(&Samples{Classes: classes}, o, len(classes), func(r row) ([]float32, error) {
+		if !slices.ContainsFunc(columns, func(column int) bool { return !isMissing(r.cells[column]) }) {
+			return nil, errNoLabel
+		}
 		cover, err := s.cover(r, columns)
 		values := make([]float32, len(classes))
 		for i, v := range cover {

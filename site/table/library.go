@@ -2,7 +2,10 @@ package table
 
 import (
 	"fmt"
+	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Library is a set of spectra of known cover.
@@ -28,20 +31,56 @@ var libraryHeader = wanted{
 // ReadLibrary reads a table with a column per wavelength, and either a column
 // per class, holding fractions or percentages of cover, or a column of labels.
 // It also reads one with a row per wavelength and a named column per spectrum.
-// No value may be missing.
+// No value may be missing. A folder is one of spectrometers' exports.
 func ReadLibrary(path string) (*Library, error) {
-	s, err := readSheet(path, libraryHeader)
+	var text []byte
+	if !isFolder(path) {
+		var err error
+		if text, err = readText(path); err != nil {
+			return nil, err
+		}
+	}
+	if text == nil || oceanData.Match(text) {
+		return exportedLibrary(path, text)
+	}
+	s, err := findSheet(path, text, libraryHeader)
 	var library *Library
 	if err == nil {
 		library, err = s.library()
 	}
 	// This form comes second, as a title can look like its header.
 	if err != nil {
-		if s, other := readSheet(path, columnsHeader); other == nil {
-			return s.spectraInColumns()
+		if s, other := findSheet(path, text, columnsHeader); other == nil {
+			if library, err = s.spectraInColumns(s.present); err == nil {
+				if i := Outlier(library.Spectra); i >= 0 {
+					return nil, s.fault(0, "column %.40q: %v", library.Names[i], ErrOutlier)
+				}
+			}
 		}
 	}
 	return library, err
+}
+
+// exportedLibrary names each spectrum after its file. Outliers are left for the
+// caller to find once it has chosen wavelengths, as a detector's ends are noise.
+func exportedLibrary(path string, text []byte) (*Library, error) {
+	e, err := readExports(path, text)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range e.Names {
+		e.Names[i] = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return &e.Library, nil
+}
+
+// present reads a reflectance that may not be missing.
+func (s *sheet) present(r row, column int) (float64, error) {
+	v, err := s.reflectance(r, column)
+	if math.IsNaN(v) {
+		return s.required(r, column)
+	}
+	return v, err
 }
 
 func (s *sheet) library() (*Library, error) {
@@ -80,7 +119,7 @@ func (s *sheet) library() (*Library, error) {
 				return err
 			}
 		}
-		spectrum, err := numbers(r, bands, s.required)
+		spectrum, err := numbers(r, bands, s.present)
 		library.Spectra = append(library.Spectra, spectrum)
 		lines = append(lines, r.line)
 		return err

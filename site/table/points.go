@@ -8,7 +8,7 @@ import (
 
 // These match a column's key.
 var (
-	photoKey     = regexp.MustCompile(`^(name|(image|photo|picture|file)(name|file|filename)?|sourcefile)$`)
+	photoKey     = regexp.MustCompile(`^(name|(image|photo|picture|spectrum|file)(name|file|filename)?|sourcefile)$`)
 	codeKey      = regexp.MustCompile(`^(label|labelcode|code|class)$`)
 	labelIDKey   = regexp.MustCompile(`^labelid$`)
 	columnKey    = regexp.MustCompile(`^(column|col|x)$`)
@@ -33,8 +33,8 @@ type Point struct {
 // CoralNet's own classifier labelled and nobody confirmed.
 func ReadPoints(path string) ([]Point, error) {
 	s, err := readSheet(path, wanted{needs: "Name, Row, Column and Label", matches: func(columns []string) bool {
-		has := func(key *regexp.Regexp) bool { return matching(columns, key) != nil }
-		return has(photoKey) && (has(codeKey) || has(labelIDKey)) && (has(columnKey) && has(rowKey) || has(xShareKey) && has(yShareKey))
+		return has(columns, photoKey) && (has(columns, codeKey) || has(columns, labelIDKey)) &&
+			(has(columns, columnKey, rowKey) || has(columns, xShareKey, yShareKey))
 	}})
 	if err != nil {
 		return nil, err
@@ -87,22 +87,23 @@ func (s *sheet) coordinate(r row, column int, pixels bool) (float64, error) {
 	return v, err
 }
 
-// ReadPhotoPositions reads a photo's name, lat and lon from each row.
-func ReadPhotoPositions(path string) (names []string, rows *Samples, err error) {
-	placed := Options{}.header()
-	s, err := readSheet(path, wanted{needs: "photo, lat and lon", matches: func(columns []string) bool {
-		return placed.matches(columns) && matching(columns, photoKey) != nil
+// ReadNamedPositions reads the name of a photo or a spectrum from each row, and
+// its position or time.
+func ReadNamedPositions(path string, o Options) (*Samples, error) {
+	o.Columns = nil
+	s, err := readSheet(path, wanted{needs: "photo (or name), lat and lon", matches: func(columns []string) bool {
+		return o.header().matches(columns) && has(columns, photoKey)
 	}})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	column, err := s.only(matching(s.columns, photoKey))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	rows, err = s.samples(&Samples{}, 1, func(r row) ([]float32, error) {
-		names = append(names, r.cells[column])
+	out := new(Samples)
+	return s.samples(out, o, 1, func(r row) ([]float32, error) {
+		out.Names = append(out.Names, r.cells[column])
 		return nil, nil
 	})
-	return names, rows, err
 }

@@ -30,11 +30,13 @@ const (
 
 // sheet is a table whose header has been found.
 type sheet struct {
+	padded     bool // rows stop at their last value, as a workbook's do
 	ragged     bool // a row of the wrong length is visited with no cells, not refused
 	path       string
 	columns    []string // tidied names
 	headerLine int      // 0 if the caller named the columns
 	separator  rune
+	above      []byte     // the last line of text above the body, if the caller named the columns
 	body       []byte     // the text after the header
 	marks      [2]markUse // point, comma
 }
@@ -52,6 +54,8 @@ type wanted struct {
 	needs   string // says what matches looks for
 	// rowNames admits a header of only numbers, after an empty cell.
 	rowNames bool
+	// fromWorkbook says that the text is what [workbook.text] made.
+	fromWorkbook bool
 }
 
 func readSheet(path string, want wanted) (*sheet, error) {
@@ -59,10 +63,11 @@ func readSheet(path string, want wanted) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseSheet(path, text, want)
+	return findSheet(path, text, want)
 }
 
 func readText(path string) ([]byte, error) {
+	path = File(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, whole.Blame(path, err)
@@ -75,7 +80,7 @@ func readText(path string) ([]byte, error) {
 	input := &io.LimitedReader{R: file, N: maxBytes + 1} // a pipe has no size
 	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
-		return nil, err
+		return nil, whole.Blame(path, err)
 	}
 	if input.N == 0 {
 		return nil, tooLarge
@@ -86,9 +91,9 @@ func readText(path string) ([]byte, error) {
 // parseSheet finds the header and the separator together: they are the first
 // line, and the way of splitting it, that give the wanted columns.
 func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
-	s := &sheet{path: path}
+	s := &sheet{path: path, padded: want.fromWorkbook}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, s.fault(0, "is not a text table: save it as CSV (UTF-8)")
+		return nil, s.fault(0, "is not a text table: save it as CSV (UTF-8) or .xlsx")
 	}
 	if bytes.IndexByte(text, '\n') < 0 { // Excel's "Macintosh" CSV
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
@@ -108,27 +113,16 @@ func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
 		}
 	}
 
-	number, s.body = 0, text
-	for line := range bytes.Lines(text) {
-		if number++; number > maxTitleRows {
-			break
+	// A comma comes late because it may be a decimal mark, and a space last of all
+	// because any title has those.
+	passes := []string{"\t;|,", " "}
+	if want.fromWorkbook {
+		passes = []string{"\t"}
+	}
+	for _, separators := range passes {
+		if s.findHeader(text, want, separators) {
+			return s, s.checkWidth()
 		}
-		// A comma comes last because it may be a decimal mark.
-		for _, s.separator = range "\t;|," {
-			cells := s.split(line)
-			switch {
-			case want.matches(cells) && (!isData(cells) || want.rowNames && cells[0] == ""):
-				if want.columns == nil {
-					s.columns = cells
-				}
-				s.headerLine, s.body = number, s.body[len(line):]
-				return s, s.checkWidth()
-			case want.columns != nil && len(cells) > 1 && slices.ContainsFunc(cells, isNumber):
-				s.headerLine = number - 1
-				return s, s.checkWidth()
-			}
-		}
-		s.body = s.body[len(line):]
 	}
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
 	switch {
@@ -138,6 +132,46 @@ func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
 		return nil, s.fault(0, "has no row of numbers for the columns %s; it begins %.60q", list(s.columns), first)
 	}
 	return nil, s.fault(0, "has no header with %s; it begins %.60q", want.needs, first)
+}
+
+func (s *sheet) findHeader(text []byte, want wanted, separators string) bool {
+	number := 0
+	s.body, s.above = text, nil
+	for line := range bytes.Lines(text) {
+		if number++; number > maxTitleRows {
+			break
+		}
+		for _, s.separator = range separators {
+			cells := s.split(line)
+			switch {
+			case s.separator == ' ' && (bytes.ContainsAny(line, "\t;|") || want.rowNames && bytes.Contains(line, []byte(","))):
+			case want.matches(cells) && (!isData(cells) || want.rowNames && cells[0] == ""):
+				if want.columns == nil {
+					s.columns = cells
+				}
+				s.headerLine, s.body = number, s.body[len(line):]
+				return true
+			case want.columns != nil && s.isFirstRow(cells):
+				s.headerLine = number - 1
+				return true
+			}
+		}
+		if s.body = s.body[len(line):]; len(bytes.TrimSpace(line)) > 0 {
+			s.above = line
+		}
+	}
+	return false
+}
+
+// isFirstRow tells a row of a table with no header from a title such as "Survey,2021".
+func (s *sheet) isFirstRow(cells []string) bool {
+	values := 0
+	for _, cell := range cells {
+		if _, _, isAngle := parseAngle(cell); isAngle || isNumber(cell) {
+			values++
+		}
+	}
+	return values > 1 || values == 1 && len(cells) == len(s.columns) || len(cells) == len(s.columns) && hasTimes(s.columns) && slices.ContainsFunc(cells, isTime)
 }
 
 // isData reports whether cells hold no name, as a row of a table with no header.
@@ -161,7 +195,13 @@ func (s *sheet) reader(text []byte) *csv.Reader {
 
 // split returns a line's tidied cells up to the last that is not empty.
 func (s *sheet) split(line []byte) []string {
-	cells, err := s.reader(line).Read()
+	r := s.reader(line)
+	cells, err := r.Read()
+	if errors.Is(err, csv.ErrBareQuote) {
+		r = s.reader(line)
+		r.LazyQuotes = true
+		cells, err = r.Read()
+	}
 	if err != nil {
 		return nil
 	}
@@ -187,21 +227,33 @@ func tidy(cell string) string {
 func (s *sheet) each(width int, visit func(row) error) error {
 	r, rows := s.reader(s.body), 0
 	for {
+		from := r.InputOffset()
 		record, err := r.Read()
 		var syntax *csv.ParseError
+		line := 0
 		switch {
+		case errors.As(err, &syntax) && errors.Is(err, csv.ErrBareQuote):
+			// The mark of seconds or of inches. Only this row is read so loosely.
+			loose := s.reader(s.body[from:r.InputOffset()])
+			loose.LazyQuotes = true
+			record, _ = loose.Read()
+			line = syntax.StartLine
 		case errors.As(err, &syntax):
 			return s.fault(s.headerLine+syntax.StartLine, "%v", syntax.Err)
 		case err != nil && rows == 0:
 			return s.fault(0, "has a header but no rows")
 		case err != nil:
 			return nil //nolint:nilerr // text in memory can only end
+		default:
+			line, _ = r.FieldPos(0)
 		}
-		line, _ := r.FieldPos(0)
 		line += s.headerLine
 		used := len(tidyRow(record))
 		if used == 0 {
 			continue
+		}
+		if s.padded && len(record) < len(s.columns) {
+			record = append(record, make([]string, len(s.columns)-len(record))...)
 		}
 		if used > len(s.columns) || len(record) < len(s.columns) {
 			// A short row that the file stops in means that the rest is gone.
@@ -231,7 +283,9 @@ func (s *sheet) name(line int, text string) (string, error) {
 // fault makes an error about a line, or about the whole file if line is 0.
 func (s *sheet) fault(line int, format string, args ...any) error {
 	place := s.path
-	if line > 0 {
+	if s.padded && line > 0 {
+		place = fmt.Sprintf("%s: row %d", s.path, line)
+	} else if line > 0 {
 		place = fmt.Sprintf("%s: line %d", s.path, line)
 	}
 	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))

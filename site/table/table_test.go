@@ -139,7 +139,7 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 		want string
 	}{
 		{asLibrary, "", Options{}, "empty"},
-		{asLibrary, "PK\x03\x04\x00", Options{}, "not a text table"},
+		{asLibrary, "\xd0\xcf\x11\x00", Options{}, "not a text table"},
 		{asLibrary, "coral,400,500\n", Options{}, "no rows"},
 		{asLibrary, "id,400,500\n1,2,3\n", Options{}, "line 1: has no column of cover"},
 		{asLibrary, swap(library, "0.75", "0.25"), Options{}, "line 2: the cover of coral, sand sums to 0.5"},
@@ -159,7 +159,7 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 		{asSpectra, swap(spectra, "0.2", `"0.2`), Options{}, "line 2: extraneous or missing"},
 		{asSpectra, swap(spectra, "lat,lon", "lon,lat"), Options{}, "swapped"},
 		{asSpectra, swap(spectra, "lat,lon", "lat,latitude,lon"), Options{}, "columns 1 and 2"},
-		{asSpectra, swap(spectra, "lat,lon", "y,x"), Options{}, "no header with lat and lon"},
+		{asSpectra, swap(spectra, "lat,lon", "a,b"), Options{}, "no header with lat and lon"},
 		{asSpectra, labels, Options{}, "no column is named for a wavelength"},
 		{asSpectra, spectra + strings.Repeat("\n", maxRows), Options{}, "limit"},
 		{asSpectra, "lat,lon" + strings.Repeat(",a", maxColumns), Options{}, "limit"},
@@ -167,7 +167,6 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 		{asLabels, labels, Options{Columns: []string{"a", "b"}}, "must include lat and lon"},
 		{asLabels, labels, Options{LabelColumn: "kind"}, "it has lat, lon, label"},
 		{asLabels, labels, Options{Classes: []string{"sand", "mud"}}, `line 3: the label "hard coral" is not one of the classes: sand, mud`},
-		{asLabels, swap(labels, "sand", ""), Options{}, `line 2: column "label" has no label`},
 		{asLabels, shares, Options{Classes: []string{"mud"}}, "any of the classes: mud"},
 		{asLabels, shares, Options{Classes: []string{"coral"}}, "sums to 0.25"},
 	} {
@@ -213,8 +212,8 @@ func FuzzTables(f *testing.F) {
 		for _, o := range []Options{{}, {Columns: []string{"lat", "lon", "a", "400"}}} {
 			s, err := parseSheet("t.csv", text, o.header())
 			if check(s, err); err == nil {
-				check(s.spectra())
 				check(s.labels(o))
+				check(s.spectra(o))
 			}
 		}
 	})

@@ -1,0 +1,191 @@
+package table
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+
+	"reefnode/internal/zipped"
+)
+
+// maxWorkbook is the most that a workbook's parts may unzip to.
+const maxWorkbook = 256 << 20
+
+// workbook is an .xlsx file.
+type workbook struct {
+	*zipped.Archive
+	sheets  []worksheet
+	strings []string
+	dates   []bool // by style: it shows a number as a date or a time
+	from04  bool   // days are counted from 1904, as on old Macs
+}
+
+type worksheet struct {
+	Name  string `xml:"name,attr"`
+	State string `xml:"state,attr"`
+	ID    string `xml:"id,attr"`
+	part  string
+}
+
+// splitSheet parts "book.xlsx#Sheet 2" into the file and the sheet.
+func splitSheet(name string) (file, sheet string) {
+	if i := strings.Index(strings.ToLower(name), ".xlsx#"); i >= 0 {
+		return name[:i+5], name[i+6:]
+	}
+	return name, ""
+}
+
+// File returns the file that a table's path names, without any sheet.
+func File(path string) string {
+	file, _ := splitSheet(path)
+	return file
+}
+
+// findSheet is parseSheet for text or a workbook. In a workbook, just one of the
+// visible sheets must have the header, unless the path names one.
+func findSheet(name string, data []byte, want wanted) (*sheet, error) {
+	if !zipped.Is(data) {
+		return parseSheet(name, data, want)
+	}
+	file, chosen := splitSheet(name)
+	book, err := openWorkbook(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	var found *sheet
+	var names []string
+	var first error
+	for _, w := range book.sheets {
+		if names = append(names, w.Name); chosen == "" && strings.HasSuffix(strings.ToLower(w.State), "hidden") || chosen != "" && !strings.EqualFold(chosen, w.Name) {
+			continue
+		}
+		text, err := book.text(w.part)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		if len(book.sheets) > 1 {
+			name = file + "#" + list([]string{w.Name})
+		}
+		want.fromWorkbook = true
+		switch s, err := parseSheet(name, text, want); {
+		case err != nil && first == nil:
+			first = err
+		case err == nil && found != nil:
+			return nil, fmt.Errorf("%s: more than one of its sheets has such a table: name one, as %q or %q", file, found.path, name)
+		case err == nil:
+			found = s
+		}
+	}
+	if found != nil {
+		return found, nil
+	} else if first == nil {
+		first = fmt.Errorf("%s: it has no sheet %q; it has %s", file, chosen, list(names))
+	}
+	return nil, first
+}
+
+// A format shows a date if it has such a letter outside quotes and brackets.
+var notFormatLetters = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|General`)
+
+func openWorkbook(data []byte) (*workbook, error) {
+	archive, err := zipped.Open(data, maxWorkbook)
+	if err != nil {
+		return nil, err
+	}
+	b := &workbook{Archive: archive}
+	var index struct {
+		Sheets   []worksheet `xml:"sheets>sheet"`
+		Settings struct {
+			From04 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+	}
+	type numbered struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
+	}
+	var styles struct {
+		Formats []numbered `xml:"numFmts>numFmt"`
+		Cells   []numbered `xml:"cellXfs>xf"`
+	}
+	parts := map[string]string{}
+	err = errors.Join(
+		each(b, "xl/workbook.xml", "workbook", &index, func() error { return nil }),
+		each(b, "xl/styles.xml", "styleSheet", &styles, func() error { return nil }),
+	)
+	var link struct {
+		ID     string `xml:"Id,attr"`
+		Target string `xml:"Target,attr"`
+	}
+	var shared richText
+	if err == nil {
+		err = each(b, "xl/_rels/workbook.xml.rels", "Relationship", &link, func() error {
+			parts[link.ID] = path.Join("xl", strings.TrimPrefix(link.Target, "/xl/"))
+			return nil
+		})
+	}
+	if err == nil {
+		err = each(b, "xl/sharedStrings.xml", "si", &shared, func() error {
+			b.strings = append(b.strings, shared.String())
+			return nil
+		})
+	}
+	if err != nil {
+		return nil, errors.New(list([]string{err.Error()}))
+	} else if index.Sheets == nil {
+		return nil, errors.New("it is a zip archive but not an .xlsx workbook: save it as .xlsx or CSV")
+	}
+	b.sheets, b.from04 = index.Sheets, index.Settings.From04
+	for i, w := range b.sheets {
+		b.sheets[i].part = parts[w.ID]
+	}
+	custom := map[int]bool{}
+	for _, f := range styles.Formats {
+		custom[f.ID] = strings.ContainsAny(notFormatLetters.ReplaceAllString(f.Code, ""), "ydhsYDHS")
+	}
+	for _, c := range styles.Cells {
+		b.dates = append(b.dates, custom[c.ID] || c.ID >= 14 && c.ID <= 22 || c.ID >= 45 && c.ID <= 47)
+	}
+	return b, nil
+}
+
+// each decodes every element of a name in a part into v, and calls visit.
+func each[T any](b *workbook, part, name string, v *T, visit func() error) error {
+	return b.tokens(part, func(decoder *xml.Decoder, start xml.StartElement) error {
+		if start.Name.Local != name {
+			return nil
+		}
+		*v = *new(T)
+		if err := decoder.DecodeElement(v, &start); err != nil {
+			return damaged(err)
+		}
+		return visit()
+	})
+}
+
+// tokens visits the start of each element in a part.
+func (b *workbook) tokens(part string, visit func(*xml.Decoder, xml.StartElement) error) error {
+	return b.Stream(part, func(r io.Reader) error {
+		for decoder := xml.NewDecoder(r); ; {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return damaged(err)
+			}
+			if start, ok := token.(xml.StartElement); ok {
+				if err := visit(decoder, start); err != nil {
+					return err
+				}
+			}
+		}
+	})
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the workbook is damaged: %s", bytes.Join(bytes.Fields([]byte(err.Error())), []byte(" ")))
+}
