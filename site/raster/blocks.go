@@ -55,7 +55,9 @@ func (b *blocks) read(w window) error {
 			for y := part.Min.Y; y < part.Max.Y; y += rows {
 				area := image.Rect(part.Min.X, y, part.Max.X, min(y+rows, part.Max.Y))
 				for band := 0; band < len(w.bands); band += b.samples {
-					pieces = append(pieces, piece{area, origin, (band/b.samples*b.down+row)*b.across + column, band})
+					if b.samples > 1 || w.bands[band] != nil {
+						pieces = append(pieces, piece{area, origin, (band/b.samples*b.down+row)*b.across + column, band})
+					}
 				}
 			}
 		}
@@ -102,7 +104,7 @@ func (r *blockReader) copySparse(w window, p piece) {
 		if s.declared {
 			value = nan
 		}
-		for y := p.Min.Y; y < p.Max.Y; y++ {
+		for y := p.Min.Y; y < p.Max.Y && w.bands[band] != nil; y++ {
 			fill(w.bands[band][w.offset(p.Min.X, y):][:p.Dx()], value)
 		}
 	}
@@ -170,6 +172,9 @@ func (r *blockReader) restore(row []byte) []byte {
 // store converts row y of a piece, which begins at row[0].
 func (r *blockReader) store(w window, p piece, y int, row []byte) {
 	for i := range min(r.samples, len(w.bands)-p.band) {
+		if w.bands[p.band+i] == nil {
+			continue
+		}
 		r.sample.widen(r.stored, row[i*r.sample.size:], r.pixelBytes())
 		r.scalings[p.band+i].apply(w.bands[p.band+i][w.offset(p.Min.X, y):], r.stored, r.sample)
 	}

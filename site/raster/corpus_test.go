@@ -109,11 +109,3 @@ func TestRealScenes(t *testing.T) {
 			[]float64{float64(c.epsg), c.west, c.north, c.nm0}, 1e-14)
 	}
 }
-
-func TestNetCDFWithSeveralVariablesListsThem(t *testing.T) {
-	t.Parallel()
-	need.Program(t, "gdalinfo")
-	path := need.Data(t, "lizard-replay", "coral_layout.nc")
-	_, err := Open(path)
-	refused(t, err, path, "/derived_data/depth")
-}

@@ -1,11 +1,14 @@
 package raster
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"reefnode/internal/whole"
@@ -23,14 +26,25 @@ const (
 // File is an open raster.
 type File struct {
 	Path          string
-	Format        string // "GeoTIFF", "ENVI" or the name of GDAL's driver
+	Format        string // "GeoTIFF", "ENVI", a product's name or that of GDAL's driver
 	Width, Height int
 	Bands         []Band
 	EPSG          int        // 0 if the coordinate system is missing or has no code
 	Transform     [6]float64 // GDAL's order
 	Georeferenced bool       // Transform is set; the coordinate system may still be missing
+	Product       bool       // it is from a satellite's download, scaled and masked
+	Caveat        string     // what a user should know of it, as a phrase; mostly empty
 
-	dataPath   string // differs from Path when that is an ENVI header
+	// Progress, if set, hears what share of a long read is done.
+	Progress func(share float64)
+
+	ctx        context.Context
+	dataPath   string  // differs from Path when that is an ENVI header
+	within     stretch // has a size if the data is inside an archive
+	variable   string  // of a netCDF file that has several
+	owned      []io.Closer
+	counts     bool   // its values are whole numbers, as stored
+	swath      *swath // set if each pixel has its own position
 	data       *os.File
 	pixels     source
 	limit      int            // values read at once
@@ -47,7 +61,7 @@ type Band struct {
 
 // source supplies pixel values.
 type source interface {
-	// read fills w from the first len(w.bands) bands.
+	// read fills w from the first len(w.bands) bands, skipping those that are nil.
 	read(w window) error
 	// grain is the size of the blocks that can only be read whole.
 	grain() image.Point
@@ -67,32 +81,66 @@ type needsGDAL string
 
 func (n needsGDAL) Error() string { return string(n) }
 
-// Open reads the description of a raster. For ENVI, path is either the data
-// file or its header.
-func Open(path string) (*File, error) {
-	f := &File{Path: path, dataPath: path, limit: windowValues}
-	if _, err := os.Stat(path); err != nil {
+// Open reads the description of a raster. The path is one of:
+//
+//   - a file; for ENVI, either the data or its header
+//   - a Landsat or Sentinel-2 product's folder, archive or metadata
+//   - FILE:1,2,3 for some of its bands
+//   - FILE.nc:NAME for a variable; "cover" is CORAL's coral, algae and sand
+func Open(path string) (*File, error) { return OpenContext(context.Background(), path) }
+
+// OpenContext is [Open] for a file whose reading stops when ctx does.
+func OpenContext(ctx context.Context, path string) (*File, error) {
+	f := &File{Path: path, dataPath: path, ctx: ctx, limit: windowValues}
+	info, err := os.Stat(path)
+	if colon := strings.LastIndex(path, ":"); err != nil && colon > 1 {
+		if _, missing := os.Stat(path[:colon]); missing == nil {
+			return f.openPart(path[:colon], path[colon+1:])
+		}
+	}
+	switch {
+	case err != nil:
 		return nil, whole.Blame(path, err)
+	case isProduct(info):
+		return f.opened(f.openProduct(""))
 	}
-	err := f.openNative()
-	var reason needsGDAL
-	if errors.As(err, &reason) {
-		*f = File{Path: path, dataPath: f.dataPath, data: f.data, limit: f.limit}
-		err = f.openWithGDAL(reason)
-	}
+	return f.opened(f.openFile())
+}
+
+// opened returns f if there was no error, and otherwise closes it.
+func (f *File) opened(err error) (*File, error) {
 	if err != nil {
 		f.Close()
 		return nil, f.fault(err)
-	}
-	if f.foreign && f.EPSG == 0 && f.wkt == "" {
-		// Pixels need no coordinate system, so a failure waits until one is used.
-		_ = f.askSystem()
 	}
 	return f, nil
 }
 
 // Close releases the file.
-func (f *File) Close() error { return f.data.Close() }
+func (f *File) Close() error {
+	for _, part := range slices.Backward(f.owned) {
+		part.Close()
+	}
+	if f.data == nil {
+		return nil
+	}
+	return f.data.Close()
+}
+
+func (f *File) openFile() error {
+	err := f.openNative()
+	if reason, ok := errors.AsType[needsGDAL](err); ok {
+		*f = File{Path: f.Path, dataPath: f.dataPath, within: f.within, variable: f.variable, data: f.data, ctx: f.ctx, limit: f.limit}
+		err = f.openWithGDAL(reason)
+	}
+	if err == nil && f.foreign && f.EPSG == 0 && f.wkt == "" {
+		// Pixels need no coordinate system, so a failure waits until one is used.
+		_ = f.askSystem()
+	}
+	return err
+}
+
+var errEmpty = errors.New("the file is empty")
 
 func (f *File) openNative() error {
 	header, err := f.findENVIPair()
@@ -106,13 +154,13 @@ func (f *File) openNative() error {
 	case !info.Mode().IsRegular():
 		return errors.New("is a folder or device, not a raster file")
 	case info.Size() == 0:
-		return errors.New("the file is empty")
+		return errEmpty
 	}
 	if f.data, err = os.Open(f.dataPath); err != nil {
 		return err
 	}
 	var stored *blocks
-	switch content := io.NewSectionReader(f.data, 0, info.Size()); {
+	switch content := io.NewSectionReader(f.data, f.within.start, cmp.Or(f.within.size, info.Size())); {
 	case isTIFF(content):
 		stored, err = f.openTIFF(content)
 	case header != "":
@@ -124,7 +172,9 @@ func (f *File) openNative() error {
 		return err
 	}
 	f.pixels = stored
-	return f.applySidecars(stored)
+	err = f.applySidecars(stored)
+	f.counts = stored.sample.kind != floating && stored.scalings[0].scale == 1 && stored.scalings[0].offset == 0
+	return err
 }
 
 // setSize records the dimensions if they are within the limits.

@@ -3,6 +3,7 @@ package raster
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,14 +25,17 @@ const localDrivers = "GTiff ENVI netCDF HDF4 HDF4Image HDF5 HDF5Image BAG S102 J
 var errNoGDAL = errors.New("its programs are not installed (package gdal-bin)")
 
 // runGDAL runs one of GDAL's programs and returns what it prints.
-func runGDAL(program string, input []byte, args ...string) ([]byte, error) {
-	cmd := exec.Command(program, args...)
+func runGDAL(ctx context.Context, program string, input []byte, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, program, args...)
 	// libjpeg otherwise fills the rest of a truncated image with grey.
-	cmd.Env = append(os.Environ(), "PROJ_NETWORK=OFF", "GDAL_ERROR_ON_LIBJPEG_WARNING=TRUE")
+	// GDAL's cache would otherwise grow to a twentieth of the computer's memory.
+	cmd.Env = append(os.Environ(), "PROJ_NETWORK=OFF", "GDAL_ERROR_ON_LIBJPEG_WARNING=TRUE", "GDAL_CACHEMAX=64")
 	cmd.Stdin = bytes.NewReader(input)
 	out, err := cmd.Output()
 	var exit *exec.ExitError
 	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errNoGDAL
 	case errors.As(err, &exit):
@@ -53,8 +57,16 @@ func (f *File) gdalInput() ([]string, error) {
 		args = append(args, "-if", driver)
 	}
 	path, err := filepath.Abs(f.dataPath)
+	switch {
+	case f.variable != "":
+		path = `NETCDF:"` + path + `":` + f.variable
+	case f.within.size > 0:
+		path = fmt.Sprintf("/vsisubfile/%d_%d,%s", f.within.start, f.within.size, path)
+	}
 	return append(args, path), err
 }
+
+var degreesEast = regexp.MustCompile(`"(lon|longitude|x)#units": ?"degrees?_east"`)
 
 // gdalInfo is the part of gdalinfo's JSON that is used.
 type gdalInfo struct {
@@ -65,8 +77,11 @@ type gdalInfo struct {
 	Metadata         struct{ Subdatasets map[string]string }
 	Bands            []struct {
 		Type, Description, Unit string
+		Scale, Offset           *float64
+		Block                   [2]int
 		Metadata                map[string]any // by domain
 	}
+	degrees bool
 }
 
 func (f *File) askGDAL() (*gdalInfo, error) {
@@ -74,7 +89,7 @@ func (f *File) askGDAL() (*gdalInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := runGDAL("gdalinfo", nil, append([]string{"-json", "-noct", "-norat"}, input...)...)
+	out, err := runGDAL(f.ctx, "gdalinfo", nil, append([]string{"-json", "-noct", "-norat"}, input...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +97,8 @@ func (f *File) askGDAL() (*gdalInfo, error) {
 	if err := json.Unmarshal(out, &info); err != nil {
 		return nil, fmt.Errorf("gdalinfo's answer is unreadable: %w", err)
 	}
+	// netCDF's convention gives plain longitudes a unit, and no coordinate system.
+	info.degrees = info.DriverShortName == "netCDF" && info.CoordinateSystem.WKT == "" && degreesEast.Match(out)
 	return &info, nil
 }
 
@@ -108,12 +125,12 @@ func (f *File) setWKT(wkt string) {
 
 // transformWithGDAL converts points between two systems, east before north in
 // both. A point that has no place in the second becomes NaN.
-func transformWithGDAL(points []geo.XY, from, to string) error {
+func transformWithGDAL(ctx context.Context, points []geo.XY, from, to string) error {
 	var input []byte
 	for _, p := range points {
 		input = fmt.Appendf(input, "%.17g %.17g\n", p.X, p.Y)
 	}
-	out, err := runGDAL("gdaltransform", input, "-s_srs", from, "-t_srs", to, "-output_xy")
+	out, err := runGDAL(ctx, "gdaltransform", input, "-s_srs", from, "-t_srs", to, "-output_xy")
 	if err != nil {
 		return err
 	}

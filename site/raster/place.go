@@ -22,6 +22,9 @@ const (
 
 // Centre is the position of the middle of the raster.
 func (f *File) Centre() (geo.LatLon, error) {
+	if f.swath != nil {
+		return f.swath.centre, nil
+	}
 	places, err := f.locate([]geo.XY{f.middle()})
 	if err != nil {
 		return geo.LatLon{}, f.fault(err)
@@ -34,6 +37,10 @@ func (f *File) Centre() (geo.LatLon, error) {
 // file's own. Of a raster far wider than a zone, the box holds the part within
 // 30 degrees of the zone's meridian.
 func (f *File) Footprint(epsg int) (lo, hi geo.XY, pixel float64, err error) {
+	if f.swath != nil {
+		lo, hi, _, err = f.placed().Footprint(epsg)
+		return lo, hi, f.swath.pixel, err
+	}
 	zone, err := f.zone(epsg)
 	if err != nil {
 		return lo, hi, 0, f.fault(err)
@@ -130,7 +137,7 @@ func (f *File) locate(pixels []geo.XY) ([]geo.LatLon, error) {
 	}
 	projection := f.projection
 	if f.foreign {
-		if err := transformWithGDAL(points, f.wkt, wgs84); err != nil {
+		if err := transformWithGDAL(f.ctx, points, f.wkt, wgs84); err != nil {
 			return nil, err
 		}
 		projection, _ = geo.ByEPSG(4326)
@@ -155,18 +162,13 @@ func (f *File) reproject(points []geo.XY, zone geo.Projection) error {
 		points[i] = projection.Forward(zone.Inverse(p))
 	}
 	if f.foreign {
-		if err := transformWithGDAL(points, wgs84, f.wkt); err != nil {
+		if err := transformWithGDAL(f.ctx, points, wgs84, f.wkt); err != nil {
 			return err
 		}
 	}
 	// Where x wraps round the Earth, take the turn that is nearest the raster.
-	var period float64
-	switch {
-	case geo.IsGeographic(f.EPSG) || strings.HasPrefix(f.wkt, "GEOGCRS"):
-		period = 360
-	case f.EPSG == 3857:
-		period = 2 * f.projection.Forward(geo.LatLon{Lon: 180}).X
-	default:
+	period := f.period()
+	if period == 0 {
 		return nil
 	}
 	nearest := func(x, to float64) float64 { return x - period*math.Round((x-to)/period) }
@@ -175,4 +177,22 @@ func (f *File) reproject(points []geo.XY, zone geo.Projection) error {
 		points[i].X = nearest(points[i].X, anchor)
 	}
 	return nil
+}
+
+// period is the Earth's circumference along x, or 0 if x does not go round it.
+func (f *File) period() float64 {
+	switch {
+	case geo.IsGeographic(f.EPSG) || strings.HasPrefix(f.wkt, "GEOGCRS"):
+		return 360
+	case f.EPSG == 3857:
+		return 2 * f.projection.Forward(geo.LatLon{Lon: 180}).X
+	}
+	return 0
+}
+
+// InFeet reports whether the raster's coordinates are in feet. It knows only once
+// the raster has been placed, as by [File.Footprint].
+func (f *File) InFeet() bool {
+	_, axes, _ := strings.Cut(f.wkt, "CS[Cartesian")
+	return strings.Contains(strings.ToLower(axes), "foot")
 }

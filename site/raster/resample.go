@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"iter"
@@ -23,6 +24,7 @@ const (
 // that lies within a pixel takes that pixel's value. It is NaN if less than half
 // of it has data.
 func (f *File) Mean(g geo.Grid) ([][]float32, error) {
+	f = f.placed()
 	m, out, err := f.prepare(g, len(f.Bands))
 	if err != nil {
 		return nil, f.fault(err)
@@ -48,6 +50,7 @@ func (f *File) Mean(g geo.Grid) ([][]float32, error) {
 // Both are NaN if any of the pixels has no data or the cell is partly off the
 // raster.
 func (f *File) Range(g geo.Grid) (lo, hi []float32, err error) {
+	f = f.placed()
 	m, out, err := f.prepare(g, 2)
 	if err == nil {
 		err = f.resample(g, m, 1, m.doubt, func(o *overlaps, w *window, cell int) {
@@ -93,14 +96,22 @@ func checkGrid(g geo.Grid, layers int) error {
 // copyOnto reads straight into a grid whose first cell is the pixel at origin.
 func (f *File) copyOnto(out [][]float32, g geo.Grid, origin image.Point) error {
 	whole := window{Rectangle: image.Rect(0, 0, g.Width, g.Height).Add(origin), stride: g.Width}
-	w := window{Rectangle: whole.Intersect(f.bounds()), stride: g.Width}
-	if w.Empty() {
+	area, block := whole.Intersect(f.bounds()), f.pixels.grain().Y
+	if area.Empty() {
 		return nil
 	}
-	for _, band := range out {
-		w.bands = append(w.bands, band[whole.offset(w.Min.X, w.Min.Y):])
+	rows := block * max(1, f.limit/len(out)/area.Dx()/block)
+	for y := area.Min.Y / block * block; y < area.Max.Y; y += rows {
+		w := window{Rectangle: area.Intersect(image.Rect(area.Min.X, y, area.Max.X, y+rows)), stride: g.Width}
+		for _, band := range out {
+			w.bands = append(w.bands, band[whole.offset(w.Min.X, w.Min.Y):])
+		}
+		f.report(float64(w.Min.Y-area.Min.Y) / float64(area.Dy()))
+		if err := cmp.Or(f.ctx.Err(), f.pixels.read(w)); err != nil {
+			return err
+		}
 	}
-	return f.pixels.read(w)
+	return nil
 }
 
 // resample calls apply, on all cores, with the overlaps of runs of cells and the

@@ -22,20 +22,28 @@ func newWindow(r image.Rectangle, bands int, storage *[]float32) window {
 
 // scanner walks a block of cells in parts whose pixels fit in memory.
 type scanner struct {
-	file    *File
-	bands   int
-	limit   int                                         // values in a window
-	under   func(cells image.Rectangle) image.Rectangle // the pixels that cells need
-	visit   func(cells image.Rectangle, w window) error // not called for cells off the raster
-	storage []float32
+	file        *File
+	bands       int
+	limit       int                                         // values in a window
+	under       func(cells image.Rectangle) image.Rectangle // the pixels that cells need
+	visit       func(cells image.Rectangle, w window) error // not called for cells off the raster
+	storage     []float32
+	done, total float64 // cells
 }
 
 func (s *scanner) scan(cells image.Rectangle) error {
+	area := float64(cells.Dx()) * float64(cells.Dy())
+	s.total = max(s.total, area)
 	pixels := s.pixels(cells)
 	switch {
+	case s.file.ctx.Err() != nil:
+		return s.file.ctx.Err()
 	case pixels.Empty():
+		s.done += area
 		return nil
-	case pixels.Dx()*pixels.Dy() <= s.limit/s.bands:
+	case float64(pixels.Dx())*float64(pixels.Dy()) <= float64(s.limit/s.bands):
+		s.file.report(s.done / s.total)
+		s.done += area
 		w := newWindow(pixels, s.bands, &s.storage)
 		if err := s.file.pixels.read(w); err != nil {
 			return err
@@ -60,7 +68,17 @@ func (s *scanner) scan(cells image.Rectangle) error {
 }
 
 func (s *scanner) pixels(cells image.Rectangle) image.Rectangle {
-	return s.under(cells).Intersect(s.file.bounds())
+	pixels := s.under(cells).Intersect(s.file.bounds())
+	if l, ok := s.file.pixels.(lattice); ok {
+		return l.occupied(pixels)
+	}
+	return pixels
+}
+
+func (f *File) report(share float64) {
+	if f.Progress != nil {
+		f.Progress(share)
+	}
 }
 
 // cost is the number of blocks decoded for cells, so that cuts follow the
@@ -72,6 +90,9 @@ func (s *scanner) cost(cells image.Rectangle) int {
 
 // BandMeans returns the mean of each band's valid pixels, or NaN if it has none.
 func (f *File) BandMeans() ([]float64, error) {
+	if _, apart := f.pixels.(*stack); apart && len(f.Bands) > 1 {
+		return f.meansInTurn()
+	}
 	sums, counts := make([]float64, len(f.Bands)), make([]float64, len(f.Bands))
 	s := scanner{file: f, bands: len(f.Bands), limit: f.limit, under: f.bounds().Intersect}
 	s.visit = func(_ image.Rectangle, w window) error {
@@ -91,6 +112,20 @@ func (f *File) BandMeans() ([]float64, error) {
 		sums[i] /= counts[i]
 	}
 	return sums, nil
+}
+
+// meansInTurn suits bands in files of their own, which are then read in fewer, larger windows.
+func (f *File) meansInTurn() (means []float64, err error) {
+	for i := range f.Bands {
+		band := f.Select([]int{i})
+		band.Progress = func(share float64) { f.report((float64(i) + share) / float64(len(f.Bands))) }
+		mean, err := band.BandMeans()
+		if err != nil {
+			return nil, err
+		}
+		means = append(means, mean[0])
+	}
+	return means, nil
 }
 
 func sumValid(values []float32) (sum float64, count int) {

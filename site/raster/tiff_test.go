@@ -222,7 +222,7 @@ func TestWrittenLayersReadBack(t *testing.T) {
 	equal(t, "an empty band's mean is NaN", math.IsNaN(means[1]), true)
 
 	gdal(t, "gdalinfo -checksum", f.Path)
-	peer := &File{Path: f.Path, dataPath: f.Path, data: f.data}
+	peer := &File{Path: f.Path, dataPath: f.Path, data: f.data, ctx: t.Context()}
 	must(t, peer.openWithGDAL("a test"))
 	equal(t, "GDAL's reading", fmt.Sprint(peer.EPSG, peer.Transform, peer.Bands), fmt.Sprint(g.EPSG, g.Transform(), f.Bands))
 	near(t, "GDAL's values", pixels(t, peer)[0], layers[0].Values, 0)

@@ -22,15 +22,29 @@ func (f *File) openWithGDAL(reason needsGDAL) error {
 		return fmt.Errorf("reading %w needs GDAL: %w", reason, err)
 	case err != nil:
 		return fmt.Errorf("not a raster that can be read, or truncated (%w): %w", reason, err)
+	case len(info.Bands) == 0 && len(info.Metadata.Subdatasets) > 0 && info.DriverShortName == "netCDF":
+		return f.openVariables(subdatasetNames(info))
 	case len(info.Bands) == 0 && len(info.Metadata.Subdatasets) > 0:
-		return fmt.Errorf("holds several rasters; extract one with gdal_translate: %s", subdatasetNames(info))
+		return fmt.Errorf("holds several rasters; extract one with gdal_translate: %.300s", strings.Join(subdatasetNames(info), ", "))
 	}
+	if err := f.describe(info); err != nil {
+		return err
+	}
+	// Most formats reveal that they are truncated when their last pixel is read.
+	last := image.Rect(f.Width-1, f.Height-1, f.Width, f.Height)
+	return f.pixels.read(newWindow(last, len(f.Bands), new([]float32)))
+}
+
+// describe takes GDAL's account of the file.
+func (f *File) describe(info *gdalInfo) error {
 	if err := f.setSize(info.Size[0], info.Size[1], uint64(len(info.Bands))); err != nil {
 		return err
 	}
 	f.Format = strings.Replace(info.DriverShortName, "GTiff", "GeoTIFF", 1)
 	f.Georeferenced = copy(f.Transform[:], info.GeoTransform) == len(f.Transform)
-	f.setWKT(info.CoordinateSystem.WKT)
+	if f.setWKT(info.CoordinateSystem.WKT); info.degrees && f.Georeferenced {
+		f.setSystem(4326)
+	}
 	for i, band := range info.Bands {
 		if strings.HasPrefix(band.Type, "C") {
 			return errComplex
@@ -45,23 +59,20 @@ func (f *File) openWithGDAL(reason needsGDAL) error {
 		f.Bands[i] = Band{Name: band.Description, Unit: band.Unit}
 		f.Bands[i].setWavelength(metadata)
 	}
-	f.pixels = translated{f}
-	if err := f.checkClassicNetCDF(info); err != nil {
-		return err
-	}
-	// Most formats reveal that they are truncated when their last pixel is read.
-	last := image.Rect(f.Width-1, f.Height-1, f.Width, f.Height)
-	return f.pixels.read(newWindow(last, len(f.Bands), new([]float32)))
+	first := info.Bands[0]
+	f.counts = !strings.HasPrefix(first.Type, "Float") && (first.Scale == nil || *first.Scale == 1) && (first.Offset == nil || *first.Offset == 0)
+	f.pixels = translated{f, image.Pt(max(1, first.Block[0]), max(1, first.Block[1]))}
+	return f.checkClassicNetCDF(info)
 }
 
-func subdatasetNames(info *gdalInfo) string {
+func subdatasetNames(info *gdalInfo) []string {
 	var names []string
 	for _, key := range slices.Sorted(maps.Keys(info.Metadata.Subdatasets)) {
 		if name := info.Metadata.Subdatasets[key]; strings.HasSuffix(key, "_NAME") {
 			names = append(names, name[strings.LastIndex(name, ":")+1:])
 		}
 	}
-	return fmt.Sprintf("%.300s", strings.Join(names, ", "))
+	return names
 }
 
 var typeBits = regexp.MustCompile(`\d+`)
@@ -83,9 +94,12 @@ func (f *File) checkClassicNetCDF(info *gdalInfo) error {
 }
 
 // translated has gdal_translate write each window to a temporary raw file.
-type translated struct{ *File }
+type translated struct {
+	*File
+	block image.Point
+}
 
-func (t translated) grain() image.Point { return image.Pt(min(t.Width, 1024), 1) }
+func (t translated) grain() image.Point { return t.block }
 
 func (t translated) read(w window) error {
 	input, err := t.gdalInput()
@@ -100,11 +114,17 @@ func (t translated) read(w window) error {
 	// A band's mask is GDAL's verdict on its no-data value, alpha and mask files.
 	options := fmt.Sprintf("-q -of ENVI -co INTERLEAVE=BSQ -ot Float32 -unscale -srcwin %d %d %d %d", w.Min.X, w.Min.Y, w.Dx(), w.Dy())
 	args := strings.Fields(options)
-	for i := range w.bands {
-		args = append(args, "-b", strconv.Itoa(i+1), "-b", "mask,"+strconv.Itoa(i+1))
+	var wanted [][]float32
+	for i, values := range w.bands {
+		if values != nil {
+			wanted, args = append(wanted, values), append(args, "-b", strconv.Itoa(i+1), "-b", "mask,"+strconv.Itoa(i+1))
+		}
+	}
+	if wanted == nil {
+		return nil
 	}
 	path := filepath.Join(dir, "window.img")
-	if _, err := runGDAL("gdal_translate", nil, slices.Concat(args, input, []string{path})...); err != nil {
+	if _, err := runGDAL(t.ctx, "gdal_translate", nil, slices.Concat(args, input, []string{path})...); err != nil {
 		return fmt.Errorf("truncated or damaged: %w", err)
 	}
 	data, err := os.Open(path)
@@ -113,22 +133,24 @@ func (t translated) read(w window) error {
 	}
 	defer data.Close()
 
-	part := File{Width: w.Dx(), Height: w.Dy(), Bands: make([]Band, 2*len(w.bands))}
+	part := File{Width: w.Dx(), Height: w.Dy(), Bands: make([]Band, 2*len(wanted))}
 	raw, err := part.rawBlocks(data, sampleType{floating, 4}, "bsq", 0)
 	if err != nil {
 		return err
 	}
 	raw.bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
-	pairs := newWindow(part.bounds(), len(part.Bands), new([]float32))
-	if err := raw.read(pairs); err != nil {
-		return err
-	}
-	for band, dst := range w.bands {
-		for i, v := range pairs.bands[2*band] {
-			if pairs.bands[2*band+1][i] == 0 {
-				v = nan
+	mask := make([]float32, (w.Dy()-1)*w.stride+w.Dx())
+	for band, values := range wanted {
+		pair := window{part.bounds(), w.stride, append(make([][]float32, 2*band), values, mask)}
+		if err := raw.read(pair); err != nil {
+			return err
+		}
+		for y := range w.Dy() {
+			for i := y * w.stride; i < y*w.stride+w.Dx(); i++ {
+				if mask[i] == 0 {
+					values[i] = nan
+				}
 			}
-			dst[i/w.Dx()*w.stride+i%w.Dx()] = v
 		}
 	}
 	return nil
