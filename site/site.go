@@ -25,6 +25,9 @@ type Site struct {
 	// are mapped on them; without any, on terrain features derived from the rest.
 	Learned []Band `json:"learned,omitempty"`
 
+	// Notes are sentences on what was assumed of the inputs, or done to them.
+	Notes []string `json:"notes,omitempty"`
+
 	// Depth is each cell's mean depth in metres, or nil if none was given.
 	Depth []float32 `json:"-"`
 	// Mapped marks the cells that get an estimate: water that the prior covers.

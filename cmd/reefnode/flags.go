@@ -18,6 +18,7 @@ import (
 	"reefnode/node/survey"
 	"reefnode/sim"
 	"reefnode/site/geo"
+	"reefnode/site/raster"
 )
 
 // value is a flag that is parsed by a function.
@@ -142,6 +143,10 @@ func sceneFlags(c *cobra.Command, s *sim.Scene) {
 	f := c.Flags()
 	f.StringVar(&s.TruthCover, "truth-cover", "", "`raster` of true cover, a band per class")
 	f.StringVar(&s.TruthSpectra, "truth-spectra", "", "`raster` of true seabed reflectance (default: mixed from the cover and the library)")
+	f.Var(&value{kind: "FILE.nc", set: func(path string) error {
+		s.TruthSpectra = path + raster.SpectraPart
+		return c.Flags().Set("truth-cover", path+raster.CoverPart)
+	}}, "truth", "CORAL Level-2 file, for both the cover and the spectra")
 	f.Var(position(&s.Start), "start", "where the vehicle is launched")
 	f.Float64Var(&s.Rate, "rate", s.Rate, "spectra a second")
 	f.Float64Var(&s.Noise, "noise", s.Noise, "spectrometer noise, as a share of the library's brightest value")

@@ -79,7 +79,7 @@ func studyFlags(f *pflag.FlagSet, o *study.Options) {
 	sceneFlags(&simulation, &o.Scene)
 	missionFlags(simulation.Flags(), &o.Mission)
 	o.Mission = study.Defaults().Mission
-	borrow(f, simulation.Flags(), "truth-cover", "truth-spectra")
+	borrow(f, simulation.Flags(), "truth-cover", "truth-spectra", "truth")
 	f.Var(list("NAME", func(s string) error {
 		o.Planners = append(o.Planners, s)
 		return checkPlanner(s)
