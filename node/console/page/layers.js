@@ -53,13 +53,11 @@ function showLegend() {
   const ramp = layer.ramp && styled(make("i", "ramp"), { background: `linear-gradient(to right, ${layer.ramp.join(", ")})` });
   show(
     byId("legend"),
-    make("span", "title", layer.title),
-    ramp && make("span", "", "0", ramp, percent(layer.top)),
+    make("span", "title", layer.title, ramp && make("span", "", "0", ramp, percent(layer.top))),
     ...(ofCover
       ? (layer.classes ?? []).map((k, i) => button(i, choice.name === "share" && choice.class === i, !ramp && swatch(k.colour), k.name))
       : (layer.keys ?? []).map((k) => make("span", "", swatch(k.colour), k.name))),
     predicted() && age > 15 * second && make("span", mark(1), `as of ${ago(age)}`),
-    make("span", "lines", make("i", "stroke"), "track", make("i", "stroke dashed"), "plan"),
   );
 }
 

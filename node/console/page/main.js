@@ -48,7 +48,10 @@ function troubles() {
 function render() {
   const { site, state } = node;
   const live = state !== null && !isStale();
-  show(byId("banners"), ...troubles().map((t) => make("p", mark(t.level), t.text)));
+  // In the dive view a banner takes its room from the arrow, so that no button moves under a glove.
+  const [banners, above] = [byId("banners"), byId(diving() ? "guide" : "top")];
+  if (banners.parentElement !== above) above.prepend(banners);
+  show(banners, ...troubles().map((t) => make("p", mark(t.level), t.text.charAt(0).toUpperCase() + t.text.slice(1))));
   show(byId("live"), make("span", mark(live ? 0 : 2), live ? "Live" : "Not live"));
   document.body.classList.toggle("stale", !live);
   document.body.classList.toggle("diving", diving());

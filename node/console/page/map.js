@@ -91,7 +91,7 @@ function showScale() {
   const decade = 10 ** Math.floor(Math.log10(most));
   const metres = decade * ([5, 2].find((n) => n * decade <= most) ?? 1);
   const bar = styled(make("i", ""), { width: `${metres * camera.scale}px` });
-  show(byId("scale"), `${metres < 1 ? `${metres} m` : length(metres)} · north up`, bar);
+  show(byId("bar"), length(metres), bar);
 }
 
 function draw() {
@@ -109,7 +109,7 @@ function draw() {
   const all = [...members()].reverse();
   for (const m of all) {
     trace(c, [m.at, ...(m.plan ?? [])]);
-    cased(c, colourOf(m), [1, 8]);
+    cased(c, colourOf(m), [2, 8]);
     trace(c, [...(node.tracks.get(m.id) ?? []), m.at]);
     cased(c, colourOf(m));
   }
