@@ -1,23 +1,28 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
+
+	"github.com/gen2brain/jpegn"
 
 	"reefnode/internal/still"
 	"reefnode/internal/whole"
 	"reefnode/models/photo"
 	"reefnode/site/geo"
 	"reefnode/site/table"
+	"reefnode/site/track"
 )
 
 // Photos name a folder of photos that were taken without the node.
 type Photos struct {
 	Dir string
-	// Positions is a table of photo, lat and lon, in place of their EXIF.
+	// Positions is a table of photo, and lat and lon or a time, in place of their EXIF.
 	Positions string
 	Gates     photo.Gates
 	Classifier
@@ -31,8 +36,9 @@ const (
 )
 
 type place struct {
-	at geo.LatLon
-	sd float64 // NaN if not given
+	at  geo.LatLon
+	sd  float64 // NaN if not given
+	err error   // why there is none
 }
 
 // addPhotos puts a folder's photos in the map, and returns those that it took.
@@ -49,7 +55,7 @@ func (t Tables) addPhotos(ctx context.Context, r *Result, model *photo.Model) ([
 	} else if names == nil {
 		return nil, fmt.Errorf("%s: it holds no JPEG or PNG photos", p.Dir)
 	}
-	places, err := p.places(r, names)
+	places, err := t.places(ctx, r, names)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +66,9 @@ func (t Tables) addPhotos(ctx context.Context, r *Result, model *photo.Model) ([
 		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
-		where, known := places[i]
-		if err = noRow; places == nil {
-			where.at, known = photo.Position(file)
-			where.sd, err = math.NaN(), noExif
-		}
+		where := places[i]
 		var cover []float32
-		if known {
+		if err = where.err; err == nil {
 			cover, err = model.Examine(file, p.Gates)
 		}
 		if err == nil {
@@ -80,7 +82,7 @@ func (t Tables) addPhotos(ctx context.Context, r *Result, model *photo.Model) ([
 		}
 	}
 	if taken == nil && rejected[string(noExif)] > 0 {
-		return nil, fmt.Errorf("%s: none of its photos can be used (%s): give --positions", p.Dir, Tally(rejected))
+		return nil, fmt.Errorf("%s: none of its photos can be used (%s): give --positions or --track", p.Dir, Tally(rejected))
 	} else if taken == nil {
 		return nil, fmt.Errorf("%s: none of its photos can be used (%s)", p.Dir, Tally(rejected))
 	}
@@ -88,28 +90,72 @@ func (t Tables) addPhotos(ctx context.Context, r *Result, model *photo.Model) ([
 	return taken, nil
 }
 
-// places gives the table's position for each of names that it has, or nil with no table.
-func (p Photos) places(r *Result, names []string) (map[int]place, error) {
-	if p.Positions == "" {
-		return nil, nil
+// places finds each photo's place: by the table if there is one, else by its time
+// if there is a track, else by its EXIF. Under water a camera's own GPS is stale.
+func (t Tables) places(ctx context.Context, r *Result, names []string) ([]place, error) {
+	if t.Photos.Positions != "" {
+		return t.listedPlaces(r, names)
 	}
-	rows, err := table.ReadNamedPositions(p.Positions, table.Options{})
+	places, stamps := make([]place, len(names)), make([]track.Stamp, len(names))
+	for i, name := range names {
+		file, err := still.Read(filepath.Join(t.Photos.Dir, name))
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+		at, known := photo.Position(file)
+		if places[i], stamps[i] = (place{at, math.NaN(), nil}), whenTaken(file); !known {
+			places[i].err = noExif
+		}
+	}
+	if t.Track == nil {
+		return places, nil
+	}
+	found, note, err := t.Place(stamps)
+	if err != nil {
+		return nil, whole.Blame(t.Photos.Dir, err)
+	}
+	for i, f := range found {
+		places[i].at, places[i].err = f.At, f.Err
+	}
+	t.heed(r, "", &table.Samples{Notes: []string{filepath.Base(t.Photos.Dir) + ": " + note}})
+	return places, nil
+}
+
+// whenTaken is when a JPEG's EXIF says that it was taken, by the camera's clock.
+func whenTaken(file []byte) (stamp track.Stamp) {
+	defer func() { _ = recover() }() // the decoder may slip on a damaged file
+	if exif, err := jpegn.DecodeExif(bytes.NewReader(file)); err == nil {
+		stamp, _ = track.ParseStamp(cmp.Or(exif.DateTimeOriginal, exif.DateTime), false)
+	}
+	return stamp
+}
+
+func (t Tables) listedPlaces(r *Result, names []string) ([]place, error) {
+	path := t.Photos.Positions
+	rows, err := table.ReadNamedPositions(path, t.Options)
 	if err != nil {
 		return nil, err
 	}
-	index, places := still.NewIndex(names), map[int]place{}
+	index, places := still.NewIndex(names), slices.Repeat([]place{{err: noRow}}, len(names))
+	for _, skip := range rows.Skipped {
+		if i, err := index.Find(skip.Name); err == nil && i >= 0 {
+			places[i].err = skip.Reason
+		}
+	}
+	rows.Skipped = nil // their photos are counted
+	t.heed(r, path, rows)
 	for row, name := range rows.Names {
 		i, err := index.Find(name)
-		if old, twice := places[i]; twice && old.at != rows.Positions[row] {
+		if err == nil && i >= 0 && places[i].err == nil && places[i].at != rows.Positions[row] {
 			err = fmt.Errorf("%.80q already has another position", name)
 		}
 		switch {
 		case err != nil:
-			return nil, fmt.Errorf("%s: line %d: %w", p.Positions, rows.Lines[row], err)
+			return nil, fmt.Errorf("%s: line %d: %w", path, rows.Lines[row], err)
 		case i < 0:
-			r.reject(p.Positions, rows.Lines[row], noFile)
+			r.reject(path, rows.Lines[row], noFile)
 		default:
-			places[i] = place{rows.Positions[row], rows.PositionSD[row]}
+			places[i] = place{rows.Positions[row], rows.PositionSD[row], nil}
 		}
 	}
 	return places, nil

@@ -29,6 +29,7 @@ type Result struct {
 	// Albums hold the photos of each survey.
 	Albums map[*survey.File]*survey.Album
 
+	piloted [][]geo.LatLon // the stretches of a track that placed the samples
 	counted []*survey.File // the surveys that hold raw counts
 }
 
@@ -83,6 +84,8 @@ type Summary struct {
 
 	// Warning says why the map should not be trusted, if anything is known to.
 	Warning string `json:"warning,omitempty"`
+	// Notes say what was assumed about the inputs.
+	Notes []string `json:"notes,omitempty"`
 
 	Hectares float64 `json:"mapped_ha"`
 	Totals   []Total `json:"cover_totals"`

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,13 +27,17 @@ type Tables struct {
 	// hyperparameters of the paper's model.
 	Pretrain   string
 	Model      string
-	PositionSD float64 // metres, for rows that do not give their own
+	PositionSD float64  // metres, for rows that do not give their own
+	Tracks     []string // logs that place samples by their times
 	table.Options
 }
 
 // FromTables makes a map from samples already collected.
 func FromTables(ctx context.Context, t Tables) (*Result, error) {
 	s, _, err := site.Open(t.Site)
+	if err == nil {
+		err = t.ready(s)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -137,12 +142,12 @@ func (t Tables) addSpectra(r *Result, path string) ([]Sample, error) {
 // add puts a table's rows in the map, and returns those that it took.
 func (t Tables) add(r *Result, path string, samples *table.Samples, put func(geo.XY, float64, []float32) error) ([]Sample, error) {
 	var taken []Sample
-	rejected := map[string]int{}
+	rejected := t.heed(r, path, samples)
 	for i, at := range samples.Positions {
 		err := put(r.Map.Site().Grid.Project(at), t.positionSD(samples.PositionSD[i]), samples.Values[i])
 		if reason, ok := errors.AsType[estimator.Rejection](err); ok {
 			rejected[string(reason)]++
-			r.reject(path, samples.Lines[i], reason)
+			r.reject(cmp.Or(samples.Name(i), path), samples.Lines[i], reason)
 		} else if err != nil {
 			return nil, whole.Blame(path, err)
 		} else {

@@ -23,13 +23,14 @@ func mapCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "map X.site (--spectra CSV | --labels CSV | --photos DIR) --out DIR",
 		Short:   "Make a map from samples already collected",
-		Example: "  reefnode map reef.site --spectra samples.csv --out map\n  reefnode map reef.site --photos card --image-model photos.onnx --out map",
+		Example: "  reefnode map reef.site --spectra samples.csv --out map\n  reefnode map reef.site --photos card --image-model photos.onnx --out map\n" +
+			"  reefnode map reef.site --spectra timed.csv --track dive.tlog --time-zone +10:00 --out map",
 		Args:    takes(1, 1, "one site file"),
 		PreRunE: func(*cobra.Command, []string) error {
 			switch {
 			case t.Spectra == "" && t.Labels == "" && t.Photos.Dir == "":
 				return errors.New("give --spectra, --labels or --photos")
-			case t.Photos.Dir == "" && t.Photos.Positions+t.Photos.Path != "":
+			case t.Photos.Dir == "" && (t.Photos.Path != "" || t.Spectra == "" && t.Photos.Positions != ""):
 				return errors.New("--positions and --image-model go with --photos")
 			case t.Model == "paper" && t.Labels+t.Photos.Dir != "":
 				return errors.New("--model paper takes only --spectra")
@@ -48,14 +49,15 @@ func mapCommand() *cobra.Command {
 	}
 	f := c.Flags()
 	f.SortFlags = false
-	f.StringVar(&t.Spectra, "spectra", "", "`CSV` of lat, lon and a column per wavelength in nm")
+	f.StringVar(&t.Spectra, "spectra", "", "`table` of lat, lon and a column per wavelength in nm, or Ocean Optics or ASD exports (a file or folder)")
 	f.StringVar(&t.Labels, "labels", "", "`CSV` of lat, lon and a label, or a column per class")
 	f.StringSliceVar(&t.Columns, "columns", nil, "column `names`, for a table with no header")
 	f.StringVar(&t.LabelColumn, "label-column", "", "`name` of the column of labels (default: label, or class)")
+	placingFlags(f, &t)
 	modelFlags(f, &t.Model, &t.PositionSD)
 	f.StringVar(&t.Pretrain, "pretrain", "", "`CSV` of other spectra from the site, to pre-train the paper's hyperparameters on")
 	f.StringVar(&t.Photos.Dir, "photos", "", "`folder` of JPEG or PNG photos, placed by their EXIF")
-	f.StringVar(&t.Photos.Positions, "positions", "", "`CSV` of photo, lat and lon, in place of EXIF")
+	f.StringVar(&t.Photos.Positions, "positions", "", "`table` that places photos or exported spectra: name, and lat and lon or a time")
 	gateFlags(f, &t.Photos.Gates)
 	imageFlags(f, &t.Photos.Source)
 	outputFlags(c, &out)

@@ -57,6 +57,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if s.Warning != "" {
 		fmt.Fprintf(&text, "Warning: %s\n", s.Warning)
 	}
+	for _, note := range s.Notes {
+		fmt.Fprintf(&text, "Note: %s\n", note)
+	}
 	fmt.Fprintf(&text, "%d samples", s.Samples)
 	if s.Photos > 0 {
 		fmt.Fprintf(&text, " (%d of them photos)", s.Photos)
