@@ -22,7 +22,7 @@ func (b box) empty() bool { return !(b.hi.X > b.lo.X && b.hi.Y > b.lo.Y) }
 
 // chooseGrid lays the grid over what all priors cover, on the pixel lattice of
 // the finest, so that this one is not resampled at all if it is already metric.
-func chooseGrid(s *site.Site, in sources, o Options) error {
+func chooseGrid(s *site.Site, in *sources, o Options) error {
 	g := &s.Grid
 	*g = geo.Grid{EPSG: in.priors[0].EPSG, Cell: math.Inf(1)}
 	if !geo.IsUTM(g.EPSG) {
@@ -30,14 +30,13 @@ func chooseGrid(s *site.Site, in sources, o Options) error {
 		if err != nil {
 			return err
 		}
-		if in.boundary != nil {
+		if in.bounded() {
 			centre = in.boundary.Polygons[0][0][0]
 		}
 		g.EPSG = geo.UTMZone(centre)
 	}
 	var extent box
 	var corner geo.XY
-	bands := 0
 	for i, f := range in.priors {
 		lo, hi, pixel, err := f.Footprint(g.EPSG)
 		if err != nil {
@@ -55,7 +54,6 @@ func chooseGrid(s *site.Site, in sources, o Options) error {
 				g.Cell = rounded(pixel)
 			}
 		}
-		bands += len(f.Bands)
 	}
 	if side := min(extent.hi.X-extent.lo.X, extent.hi.Y-extent.lo.Y); o.Cell > side {
 		return fmt.Errorf("%s: it is only %.0f m across, less than --cell", in.priors[0].Path, side)
@@ -83,7 +81,7 @@ func chooseGrid(s *site.Site, in sources, o Options) error {
 			return err
 		}
 	}
-	if in.boundary != nil {
+	if in.bounded() {
 		projection, _ := geo.ByEPSG(g.EPSG)
 		lo, hi := in.boundary.Bounds(projection)
 		pad := 2 * g.Cell
@@ -98,6 +96,11 @@ func chooseGrid(s *site.Site, in sources, o Options) error {
 	g.North = corner.Y - g.Cell*math.Floor((corner.Y-extent.hi.Y)/g.Cell+hair)
 	count := func(length float64) int { return int(max(1, min(math.Ceil(length/g.Cell-hair), math.MaxInt32))) }
 	g.Width, g.Height = count(extent.hi.X-g.West), count(g.North-extent.lo.Y)
+	in.trim(s)
+	bands := 0
+	for _, f := range in.priors {
+		bands += len(f.Bands)
+	}
 	if err := site.CheckSize(*g, bands); err != nil {
 		return fmt.Errorf("%s: the site would be %w: give a larger --cell or a --boundary", in.priors[0].Path, err)
 	}

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"reefnode/estimator"
 	"reefnode/internal/whole"
 	"reefnode/models/photo"
@@ -21,8 +19,6 @@ import (
 	"reefnode/prepare/library"
 	"reefnode/report/picture"
 	"reefnode/site"
-	"reefnode/site/geo"
-	"reefnode/site/raster"
 	"reefnode/site/table"
 )
 
@@ -30,12 +26,16 @@ import (
 type Options struct {
 	Priors                   []string
 	Depth, Boundary, Library string // each may be empty
+	KeepOuts                 []string
 	LibraryCover             string // a raster of cover, if Library is one of spectra
 	Own                      OwnModels
 	Image                    photo.Source
 	Out                      string
 
-	// Wavelengths, in nm, are those that the site works on; nil takes the models' or the library's.
+	// PriorWavelengths, in nm, are for the priors' bands: all, or those that have none.
+	PriorWavelengths []float64
+	// Wavelengths are those that the site works on; nil takes the models' or the
+	// library's. If they can only be the priors', they stand for PriorWavelengths.
 	Wavelengths []float64
 
 	Cell    float64  // 0 takes the finest prior's pixel
@@ -43,6 +43,7 @@ type Options struct {
 	// DepthPositive is "down" for depths, "up" for elevations, or empty to
 	// accept only a raster that is plainly of depths.
 	DepthPositive string
+	DepthUnit     string  // one of [DepthUnits], or empty for what the file says
 	AssumeDepth   float64 // in place of a depth raster; 0 for none
 	MaxDepth      float64 // of mapped cells; 0 for no limit
 	MinDepth      float64 // of navigable cells
@@ -50,11 +51,17 @@ type Options struct {
 	Features      int
 	Seed          uint64
 	Synthetic     bool
+	// Mask is what the image masks when there is no depth raster: one of [Masks].
+	Mask      string
+	KeepGlint bool
+
+	// Progress, if set, hears what is being done, and what share of it, if known.
+	Progress func(stage string, share float64)
 }
 
 // Defaults returns the options with no inputs.
 func Defaults() Options {
-	return Options{MinDepth: 1.5, Margin: 4, Features: 6, Seed: 1}
+	return Options{MinDepth: 1.5, Margin: 4, Mask: Masks[0], Features: 6, Seed: 1}
 }
 
 // Validate names the first option that is out of range, by its flag.
@@ -73,14 +80,14 @@ func (o Options) Validate() error {
 		return fmt.Errorf("--features must be from 1 to %d", train.MaxFeatures)
 	case o.LibraryCover != "" && o.Library == "":
 		return errors.New("--library-cover goes with a raster of spectra as --library")
-	case o.Wavelengths != nil && o.Library+o.Own.Unmixer.Path == "":
-		return errors.New("--wavelengths needs --library or --unmixer")
+	case o.DepthUnit != "" && !slices.Contains(DepthUnits, o.DepthUnit):
+		return errors.New(askUnit)
 	case !slices.Contains([]string{"", "up", "down"}, o.DepthPositive):
 		return errors.New("--depth-positive must be down or up")
 	case o.Depth != "" && o.AssumeDepth > 0:
 		return errors.New("give --depth or --assume-depth, not both")
 	}
-	return cmp.Or(library.CheckFlag(o.Wavelengths), o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"))
+	return cmp.Or(o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"))
 }
 
 // Run writes the site file and a preview beside it, whose name it returns.
@@ -89,9 +96,11 @@ func Run(ctx context.Context, o Options) (s *site.Site, preview string, err erro
 	if err := checkOutputs(o, preview); err != nil {
 		return nil, "", err
 	}
-	if s, err = Build(o); err != nil {
-		return nil, "", err
+	if s, err = build(ctx, o); err != nil {
+		// Ctrl-C also ends GDAL's programs, whose failure is then no news.
+		return nil, "", cmp.Or(ctx.Err(), err)
 	}
+	o.report("Writing "+filepath.Base(o.Out), 0)
 	file, err := s.Encode()
 	if err != nil {
 		return nil, "", whole.Blame(o.Out, err)
@@ -120,26 +129,47 @@ func checkOutputs(o Options, preview string) error {
 }
 
 func (o Options) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path}), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path}, o.KeepOuts), func(s string) bool { return s == "" })
 }
 
 // Build makes the site in memory.
-func Build(o Options) (*site.Site, error) {
+func Build(o Options) (*site.Site, error) { return build(context.Background(), o) }
+
+func build(ctx context.Context, o Options) (*site.Site, error) {
 	name := filepath.Base(o.Out)
 	s := &site.Site{Name: strings.TrimSuffix(name, filepath.Ext(name)), Synthetic: o.Synthetic}
 	for _, input := range o.inputs() {
 		s.Inputs = append(s.Inputs, filepath.Base(input))
 	}
-	// The two halves fill different fields.
-	var models errgroup.Group
+	in := new(sources)
+	defer in.close()
+	err := in.open(ctx, s, o)
+	if err == nil {
+		o, err = in.label(o)
+	}
+	if err = cmp.Or(err, library.CheckFlag(o.Wavelengths)); err == nil {
+		err = chooseGrid(s, in, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	// The two halves fill different fields. Training cannot be stopped, only left.
 	var known *table.Library
-	models.Go(func() (err error) {
+	trained := make(chan error, 1)
+	go func() {
+		var err error
 		known, err = addModels(s, o)
-		return err
-	})
-	err := addLayers(s, o)
-	if modelsErr := models.Wait(); err == nil {
-		err = modelsErr
+		trained <- err
+	}()
+	if err := addLayers(s, in, o); err != nil {
+		return nil, err
+	}
+	o.report("Fitting the models", 0)
+	select {
+	case err = <-trained:
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 	if err == nil && o.Image.Path != "" {
 		err = o.Image.AddTo(s)
@@ -151,67 +181,8 @@ func Build(o Options) (*site.Site, error) {
 	return s, err
 }
 
-// sources are the open inputs that have a place on the ground.
-type sources struct {
-	priors   []*raster.File
-	depth    *raster.File
-	boundary *geo.Area
-}
-
-func addLayers(s *site.Site, o Options) (err error) {
-	var in sources
-	for _, path := range o.Priors {
-		f, err := raster.Open(path)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		in.priors = append(in.priors, f)
+func (o Options) report(stage string, share float64) {
+	if o.Progress != nil {
+		o.Progress(stage, share)
 	}
-	if o.Depth != "" {
-		if in.depth, err = raster.Open(o.Depth); err != nil {
-			return err
-		}
-		defer in.depth.Close()
-	}
-	if o.Boundary != "" {
-		if in.boundary, err = geo.ReadArea(o.Boundary); err != nil {
-			return err
-		}
-	}
-	if err := chooseGrid(s, in, o); err != nil {
-		return err
-	}
-	if err := addPriors(s, in.priors); err != nil {
-		return err
-	}
-	return addWater(s, in, o)
-}
-
-// addPriors resamples every band, and marks as mapped what any of them covers.
-func addPriors(s *site.Site, priors []*raster.File) error {
-	s.Mapped = make([]bool, s.Grid.Cells())
-	for _, f := range priors {
-		layers, err := f.Mean(s.Grid)
-		if err != nil {
-			return err
-		}
-		covers := false
-		for b, values := range layers {
-			for cell, v := range values {
-				if !math.IsNaN(float64(v)) {
-					s.Mapped[cell], covers = true, true
-				}
-			}
-			name := f.Bands[b].Name
-			if name == "" {
-				name = fmt.Sprintf("%s:%d", filepath.Base(f.Path), b+1)
-			}
-			s.Prior = append(s.Prior, site.Band{Name: name, Wavelength: f.Bands[b].Wavelength, Values: values})
-		}
-		if !covers {
-			return fmt.Errorf("%s: it has only no-data over the site", f.Path)
-		}
-	}
-	return nil
 }

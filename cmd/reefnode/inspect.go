@@ -11,11 +11,13 @@ import (
 func inspectCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "inspect FILE",
-		Short:   "Say what a raster, site, survey or model holds",
-		Example: "  reefnode inspect dive.db --json",
+		Short:   "Say what a raster, satellite product, site, survey or model holds",
+		Example: "  reefnode inspect dive.db --json\n  reefnode inspect LC08_L2SP_094073_20230219_20230223_02_T1.tar",
 		Args:    takes(1, 1, "one file"),
-		RunE: job(func(_ context.Context, args []string) (outcome, error) {
-			description, err := inspect.File(args[0])
+		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
+			show, finish := stages()
+			defer finish()
+			description, err := inspect.File(ctx, args[0], func(share float64) { show("Reading", share) })
 			return outcome{value: description}, err
 		}),
 	}

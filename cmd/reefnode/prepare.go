@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"reefnode/models/train"
 	"reefnode/prepare"
+	"reefnode/prepare/library"
 	"reefnode/report/inspect"
 	"reefnode/site"
 )
@@ -28,7 +30,12 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 		PreRunE: func(*cobra.Command, []string) error { return o.Validate() },
 		RunE: job(func(ctx context.Context, more []string) (outcome, error) {
 			o.Priors = append(o.Priors, more...) // as from --prior band_*.tif
+			// The heap is a few large arrays, so collecting often costs little and halves the peak.
+			debug.SetMemoryLimit(300 << 20)
+			var finish func()
+			o.Progress, finish = stages()
 			s, preview, err := prepare.Run(ctx, o)
+			finish()
 			if err != nil {
 				return outcome{}, err
 			}
@@ -39,12 +46,22 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 	}
 	f := c.Flags()
 	f.SortFlags = false
-	f.StringArrayVar(&o.Priors, "prior", nil, "satellite, aerial or sonar `raster`; repeats")
+	f.StringArrayVar(&o.Priors, "prior", nil, "satellite, aerial or sonar `raster`, or a Landsat or Sentinel-2 folder or archive; repeats")
+	f.Var(list("NM", func(s string) error {
+		more, err := library.ParseWavelengths(s)
+		o.PriorWavelengths = append(o.PriorWavelengths, more...)
+		return err
+	}), "prior-wavelengths", "wavelengths of the priors' bands, where --wavelengths is needed for the models")
+	f.Var(choice(&o.Mask, prepare.Masks...), "mask", "what to mask from the image when there is no depth raster")
+	f.BoolVar(&o.KeepGlint, "keep-glint", false, "do not remove sun glint")
 	f.StringVar(&o.Depth, "depth", "", "depth `raster`, with no data on land")
 	f.Var(choice(&o.DepthPositive, "down", "up"), "depth-positive", "up if the depth raster holds elevations")
-	f.Float64Var(&o.AssumeDepth, "assume-depth", 0, "with no depth raster, take all the prior as water this many `metres` deep, land included")
-	f.StringVar(&o.Boundary, "boundary", "", "GeoJSON `file` of the area to stay within; holes are keep-outs")
+	f.Var(choice(&o.DepthUnit, prepare.DepthUnits...), "depth-unit", "unit of the depths (default: what the file says, or else metres)")
+	f.Float64Var(&o.AssumeDepth, "assume-depth", 0, "with no depth raster, take all the water as this many `metres` deep")
+	f.StringVar(&o.Boundary, "boundary", "", "GeoJSON, KML, KMZ, shapefile or .plan `file` of the area to stay within; holes are keep-outs")
+	f.StringArrayVar(&o.KeepOuts, "keep-out", nil, "`file` of places to stay out of, in the same formats; repeats")
 	libraryFlags(f, &o.Library, &o.LibraryCover, &o.Classes, &o.Wavelengths)
+	f.Lookup("wavelengths").Usage = "wavelengths of the prior's bands, if their files omit just so many; otherwise those for the models to work on. A list, or FIRST:LAST:COUNT"
 	ownModelFlags(f, &o.Own)
 	f.Float64Var(&o.Cell, "cell", 0, "side of a map cell in `metres` (default: the finest prior's pixel)")
 	f.Float64Var(&o.MaxDepth, "max-depth", 0, "deepest water to map, in `metres` (default: no limit)")
@@ -62,6 +79,9 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 func describeSite(d *inspect.Site) string {
 	text := fmt.Sprintf("%d x %d cells of %g m in EPSG:%d, %d prior bands\n%.1f ha mapped, %.1f ha navigable\n",
 		d.Width, d.Height, d.Cell, d.EPSG, d.Bands, d.Mapped, d.Navigable)
+	for _, note := range d.Notes {
+		text += note + "\n"
+	}
 	if d.Features > 0 {
 		text += describeModels(d.Classes, len(d.Wavelengths), d.Features, d.Method, d.UnmixerRMSE)
 	}
@@ -74,7 +94,7 @@ func describeSite(d *inspect.Site) string {
 func warnOfLimits(s *site.Site, d *inspect.Site) {
 	switch {
 	case s.Chart == nil:
-		fmt.Fprintln(os.Stderr, "Without depth this site can be mapped but not flown, and any land in it is mapped too: give --depth or --assume-depth to fly it.")
+		fmt.Fprintln(os.Stderr, "Without depth this site can be mapped but not flown: give --depth, --soundings or --assume-depth to fly it.")
 	case !d.Flyable:
 		fmt.Fprintln(os.Stderr, "No water inside the boundary is --min-depth deep, so this site can be mapped but not flown.")
 	}

@@ -2,26 +2,25 @@
 package inspect
 
 import (
-	"math"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"reefnode/internal/whole"
 	"reefnode/models/onnx"
 	"reefnode/node"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/site"
-	"reefnode/site/raster"
 )
 
-// File returns a [Raster], [Site], [Survey] or [Model].
-func File(path string) (any, error) {
+// File returns a [Raster], [Site], [Survey] or [Model]. progress hears what
+// share of a raster has been read.
+func File(ctx context.Context, path string, progress func(share float64)) (any, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, whole.Blame(path, err)
+		return ofRaster(ctx, path, progress) // it may name a part of one
 	}
 	defer f.Close()
 	switch ext := strings.ToLower(filepath.Ext(path)); {
@@ -40,7 +39,7 @@ func File(path string) (any, error) {
 		}
 		return Model{"model", m.Describe()}, nil
 	}
-	return ofRaster(path)
+	return ofRaster(ctx, path, progress)
 }
 
 // Model describes an ONNX file.
@@ -49,55 +48,13 @@ type Model struct {
 	onnx.Description
 }
 
-// Raster describes an image. What it lacks is null.
-type Raster struct {
-	Kind         string      `json:"kind"`
-	Format       string      `json:"format"`
-	Width        int         `json:"width"`
-	Height       int         `json:"height"`
-	Bands        int         `json:"bands"`
-	EPSG         *int        `json:"epsg"`
-	Geotransform *[6]float64 `json:"geotransform"`
-	BandNames    []string    `json:"band_names"`
-	Wavelengths  []float64   `json:"wavelengths_nm,omitempty"`
-	BandMeans    []*float64  `json:"band_means"`
-}
-
-func ofRaster(path string) (*Raster, error) {
-	f, err := raster.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	means, err := f.BandMeans()
-	if err != nil {
-		return nil, err
-	}
-	r := &Raster{Kind: "raster", Format: f.Format, Width: f.Width, Height: f.Height, Bands: len(f.Bands), BandMeans: make([]*float64, len(means))}
-	if f.EPSG != 0 {
-		r.EPSG = &f.EPSG
-	}
-	if f.Georeferenced {
-		r.Geotransform = &f.Transform
-	}
-	for b, band := range f.Bands {
-		r.BandNames = append(r.BandNames, band.Name)
-		if f.Bands[0].Wavelength > 0 {
-			r.Wavelengths = append(r.Wavelengths, band.Wavelength)
-		}
-		if !math.IsNaN(means[b]) {
-			r.BandMeans[b] = &means[b]
-		}
-	}
-	return r, nil
-}
-
 // Site describes a site.
 type Site struct {
 	Kind         string     `json:"kind"`
 	Name         string     `json:"name"`
 	Synthetic    bool       `json:"synthetic"`
 	Inputs       []string   `json:"inputs"`
+	Notes        []string   `json:"notes,omitempty"`
 	Width        int        `json:"width"`
 	Height       int        `json:"height"`
 	Cell         float64    `json:"cell_m"`
@@ -122,7 +79,7 @@ type Site struct {
 func OfSite(s *site.Site) *Site {
 	g := s.Grid
 	d := &Site{
-		Kind: "site", Name: s.Name, Synthetic: s.Synthetic, Inputs: s.Inputs,
+		Kind: "site", Name: s.Name, Synthetic: s.Synthetic, Inputs: s.Inputs, Notes: s.Notes,
 		Width: g.Width, Height: g.Height, Cell: g.Cell, EPSG: g.EPSG, Geotransform: g.Transform(),
 		Bands: len(s.Prior), Classes: s.Classes, MappedCells: len(s.MappedCells()),
 	}

@@ -1,0 +1,182 @@
+package prepare
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"reefnode/internal/vec"
+	"reefnode/site"
+	"reefnode/site/geo"
+)
+
+const (
+	// chartCells bounds how far the chart subdivides the site's grid.
+	chartCells = 2 << 20
+	// finestChart is in metres. No vehicle holds a line better than this.
+	finestChart = 2.0
+)
+
+// chartGrid subdivides g down to a source's pixel.
+func chartGrid(g geo.Grid, pixel float64) geo.Grid {
+	parts := math.Ceil(g.Cell/max(pixel, finestChart) - 0.01)
+	return g.Subdivide(int(max(1, min(parts, math.Floor(math.Sqrt(chartCells/float64(g.Cells())))))))
+}
+
+// sound reads the depth raster: the mean for the map, and for the chart the
+// shallowest pixel in each cell. land is the image's view, or nil.
+func sound(s *site.Site, in *sources, land []bool, o Options) error {
+	f := in.depth
+	if len(f.Bands) > 2 {
+		return fmt.Errorf("%s: it has %d bands, and a depth raster has one (or two, with its uncertainty): choose one, as in %s:1", f.Path, len(f.Bands), filepath.Base(f.Path))
+	}
+	_, _, pixel, err := f.Footprint(s.Grid.EPSG)
+	if err != nil {
+		return err
+	}
+	layers, err := f.Select([]int{0}).Mean(s.Grid)
+	if err != nil {
+		return err
+	}
+	claim := claims{file: filepath.Base(f.Path), name: f.Bands[0].Name, unit: f.Bands[0].Unit, gridInFeet: f.InFeet()}
+	if elevationWords.MatchString(claim.name) {
+		claim.positive = "up"
+	}
+	in.toDepth, err = claim.factor(s, layers[0], o)
+	if err == nil && o.DepthPositive == "" && inverted(layers[0], in.toDepth, land) {
+		err = errors.New("it has water where the image has land, and land where it has water, so it may hold elevations: " + askSign)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	s.Chart = &site.Chart{Grid: chartGrid(s.Grid, pixel)}
+	lo, hi, err := f.Range(s.Chart.Grid)
+	if err != nil {
+		return err
+	}
+	s.Depth, s.Chart.Depth = layers[0], lo
+	if in.toDepth < 0 {
+		s.Chart.Depth = hi
+	}
+	vec.Affine(s.Depth, s.Depth, in.toDepth, 0)
+	vec.Affine(s.Chart.Depth, s.Chart.Depth, in.toDepth, 0)
+	return nil
+}
+
+// inverted catches a model of the land, whose sea is zero or missing and so never negative.
+func inverted(values []float32, factor float32, land []bool) bool {
+	var cells, agree [2]int // where the raster is dry, and wet
+	for i, isLand := range land {
+		wet := 0
+		if values[i]*factor > 0 {
+			wet = 1
+		}
+		if cells[wet]++; isLand == (wet == 0) {
+			agree[wet]++
+		}
+	}
+	return 2*agree[0] < cells[0] && 2*agree[1] < cells[1]
+}
+
+// DepthUnits are the choices for [Options.DepthUnit].
+var DepthUnits = []string{"m", "cm", "ft", "fathom"}
+
+// units have the words for each as a whole word, however a name is punctuated.
+var units = []struct {
+	flag, plural string
+	metres       float32
+	words        *regexp.Regexp
+}{
+	{"cm", "centimetres", 0.01, word(`cm|centimet(re|er)s?`)},
+	{"ft", "feet", 0.3048, word(`ft|ftus|usft|foot|feet`)},
+	{"fathom", "fathoms", 1.8288, word(`fm|fms|fath|ftm|fathoms?`)},
+	{"m", "metres", 1, word(`m|met(re|er)s?`)},
+}
+
+var elevationWords = word(`elev|elevation|height|altitude|topo`)
+
+func word(choices string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z0-9])(` + choices + `)($|[^a-z])`)
+}
+
+const (
+	askSign = "give --depth-positive up if so, or down if it holds depths"
+	askUnit = "give --depth-unit m, cm, ft or fathom"
+)
+
+// claims are what a source of depths says of itself. Each may be empty.
+type claims struct {
+	file, name, unit string
+	positive         string
+	gridInFeet       bool
+}
+
+// factor returns what turns the values into metres, positive down, and notes
+// how it read them. A flag decides; otherwise any doubt is an error.
+func (c claims) factor(s *site.Site, values []float32, o Options) (float32, error) {
+	unit, why, err := c.findUnit(o.DepthUnit)
+	if err != nil {
+		return 0, err
+	}
+	scale := units[unit].metres
+	var known, negative int
+	least, most := float32(math.Inf(1)), float32(math.Inf(-1))
+	for _, v := range values {
+		if v *= scale; !math.IsNaN(float64(v)) {
+			known, least, most = known+1, min(least, v), max(most, v)
+		}
+		if v < -0.5 {
+			negative++
+		}
+	}
+	kind, doubtful := "depths", negative*100 > known
+	switch {
+	case known == 0:
+		return 0, errors.New("it has only no-data under the prior")
+	case max(most, -least) > 9000:
+		return 0, errors.New("it has values beyond 9,000 m: declare its no-data value, as with gdal_edit.py -a_nodata, or " + askUnit)
+	case o.DepthPositive == "up" || o.DepthPositive == "" && c.positive == "up" && doubtful:
+		kind, scale, most = "elevations", -scale, -least
+	case o.DepthPositive != "":
+	// Read as depths, a coast's elevations would turn its hills into water.
+	case doubtful:
+		return 0, fmt.Errorf("%d%% of it is negative, so it may hold elevations: %s", negative*100/known, askSign)
+	case c.positive == "up":
+		return 0, errors.New("none of it is below zero, yet by its name it may hold elevations: " + askSign)
+	}
+	note(s, "%s is read as %s in %s%s, down to %.1f m.", c.file, kind, units[unit].plural, why, most)
+	return scale, nil
+}
+
+// findUnit returns a place in units, and a remark if it is not the file's own word.
+func (c claims) findUnit(flag string) (unit int, why string, err error) {
+	find := func(text string) int {
+		for i, u := range units {
+			if u.words.MatchString(text) {
+				return i
+			}
+		}
+		return -1
+	}
+	const metres = 3
+	stated := cmp.Or(strings.TrimSpace(c.unit), c.name)
+	switch unit, hint := find(stated), find(c.file); {
+	case flag != "" && unit >= 0 && unit != find(flag):
+		return find(flag), " (though it says " + units[unit].plural + ")", nil
+	case flag != "":
+		return find(flag), "", nil
+	case unit >= 0:
+		return unit, "", nil
+	case strings.TrimSpace(c.unit) != "":
+		return 0, "", fmt.Errorf("its unit is %q, not metres, centimetres, feet or fathoms: %s", c.unit, askUnit)
+	case hint >= 0 && hint != metres:
+		return 0, "", fmt.Errorf("it states no unit, and its name suggests %s: %s", units[hint].plural, askUnit)
+	case c.gridInFeet:
+		return 0, "", errors.New("it states no unit, and its grid is in feet: " + askUnit)
+	}
+	return metres, " (it states no unit: --depth-unit gives another)", nil
+}
