@@ -2,24 +2,17 @@ package raster
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"html"
 	"image/color"
 	"io"
-	"iter"
-	"maps"
 	"math"
 	"slices"
-
-	"github.com/klauspost/compress/zlib"
+	"strconv"
 
 	"reefnode/site/geo"
 )
-
-const tileSide = 256
 
 // Layer is one named band of a GeoTIFF, a value per cell.
 type Layer struct {
@@ -27,28 +20,66 @@ type Layer struct {
 	Values []float32
 }
 
-// WriteGeoTIFF writes a Float32 band per layer, with NaN as no data. The same
-// input gives the same bytes.
+// WriteGeoTIFF writes a Float32 band per layer, with NaN as no data. Like every
+// GeoTIFF written here it is cloud-optimised, and the same input gives the same bytes.
 func WriteGeoTIFF(w io.Writer, g geo.Grid, layers []Layer) error {
-	if len(layers) == 0 || len(layers) > maxBands {
-		return fmt.Errorf("a GeoTIFF takes 1 to %d layers, not %d", maxBands, len(layers))
-	}
-	out := tiffImage{grid: g, bands: len(layers), sample: sampleType{floating, 4}, nodata: "nan"}
+	var items []gdalItem
 	for i, layer := range layers {
 		if len(layer.Values) != g.Cells() {
 			return fmt.Errorf("layer %q has %d values for %d cells", layer.Name, len(layer.Values), g.Cells())
 		}
-		out.items = append(out.items, gdalItem{"DESCRIPTION", &i, "description", html.EscapeString(layer.Name)})
+		items = append(items, bandName(i, layer.Name))
 	}
-	out.encode = func(dst []byte, band, first, end int) {
-		for i, v := range layers[band].Values[first:end] {
-			if isNaN(v) {
-				v = nan // processors differ in the bits of the NaNs that they make
+	c, err := newCOG(g, len(layers), sampleType{floating, 4}, "nan", items)
+	if err != nil {
+		return err
+	}
+	c.encode = func(dst []byte, cells []int) error {
+		for band, layer := range layers {
+			for i, cell := range cells {
+				putFloat(dst[4*(i*len(layers)+band):], layer.Values[cell])
 			}
-			little.PutUint32(dst[4*i:], math.Float32bits(v))
 		}
+		return nil
 	}
-	return out.write(w)
+	return c.write(w)
+}
+
+func putFloat(dst []byte, v float32) {
+	if isNaN(v) {
+		v = nan // processors differ in the bits of the NaNs that they make
+	}
+	little.PutUint32(dst, math.Float32bits(v))
+}
+
+func bandName(band int, name string) gdalItem {
+	return gdalItem{"DESCRIPTION", &band, "description", html.EscapeString(name)}
+}
+
+// WriteCube writes a Float32 band per wavelength, holding only a few tiles at a
+// time. spectra gives all of the first cell's values, then the second's, and so on.
+func WriteCube(w io.WriterAt, g geo.Grid, nm []float64, spectra func(cells []int) ([]float32, error)) error {
+	var items []gdalItem
+	for i, v := range nm {
+		text := strconv.FormatFloat(v, 'f', -1, 64)
+		items = append(items, bandName(i, text+" nm"), gdalItem{"wavelength", &i, "", text}, gdalItem{"wavelength_units", &i, "", "Nanometers"})
+	}
+	c, err := newCOG(g, len(nm), sampleType{floating, 4}, "nan", items)
+	if err != nil {
+		return err
+	}
+	c.encode = func(dst []byte, cells []int) error {
+		values, err := spectra(cells)
+		for i, v := range values {
+			putFloat(dst[4*i:], v)
+		}
+		return err
+	}
+	start := int64(c.plan())
+	if err = c.writeTiles(io.NewOffsetWriter(w, start), start); err == nil {
+		_, err = w.WriteAt(c.header(), 0)
+	}
+	return err
 }
 
 // WriteClasses writes a Byte band in which 0 is no data and i+1 is names[i],
@@ -62,143 +93,77 @@ func WriteClasses(w io.Writer, g geo.Grid, classes []uint8, names []string, colo
 	case slices.ContainsFunc(classes, func(class uint8) bool { return int(class) > len(names) }):
 		return fmt.Errorf("the class map holds class %d but names only %d", slices.Max(classes), len(names))
 	}
-	out := tiffImage{grid: g, bands: 1, sample: sampleType{unsigned, 1}, nodata: "0", colours: make([]uint16, 3*256)}
-	out.items = []gdalItem{{"DESCRIPTION", new(int), "description", "class"}}
+	items, table := []gdalItem{bandName(0, "class")}, make([]uint16, 3*256) // all reds, greens, then blues
 	for i, name := range names {
-		out.items = append(out.items, gdalItem{fmt.Sprintf("CLASS_%d", i+1), new(int), "", html.EscapeString(name)})
+		items = append(items, gdalItem{fmt.Sprintf("CLASS_%d", i+1), new(int), "", html.EscapeString(name)})
 		for channel, v := range []uint8{colours[i].R, colours[i].G, colours[i].B} {
-			out.colours[256*channel+i+1] = uint16(v) * 0x101
+			table[256*channel+i+1] = uint16(v) * 0x101
 		}
 	}
-	out.encode = func(dst []byte, _, first, end int) { copy(dst, classes[first:end]) }
-	return out.write(w)
-}
-
-// tiffImage is a tiled, band-by-band, deflated GeoTIFF with its directory first.
-type tiffImage struct {
-	grid    geo.Grid
-	bands   int
-	sample  sampleType
-	nodata  string
-	items   []gdalItem
-	colours []uint16                               // all reds, greens, then blues; nil for none
-	encode  func(dst []byte, band, first, end int) // stores a run of cells
-}
-
-func (t *tiffImage) write(w io.Writer) error {
-	if err := checkGrid(t.grid, t.bands); err != nil {
-		return err
-	}
-	fields, err := t.fields()
+	c, err := newCOG(g, 1, sampleType{unsigned, 1}, "0", items)
 	if err != nil {
 		return err
 	}
-	tiles, err := t.compressTiles()
-	if err != nil {
-		return err
-	}
-	offsets, counts := make([]uint32, len(tiles)), make([]uint32, len(tiles))
-	fields[tagTileOffsets], fields[tagTileCounts] = offsets, counts
-	// The header's length does not depend on the offsets that it holds.
-	at := uint32(len(encodeHeader(fields)))
-	for i, tile := range tiles {
-		offsets[i], counts[i] = at, uint32(len(tile))
-		at += counts[i]
-	}
-	for _, part := range slices.Insert(tiles, 0, encodeHeader(fields)) {
-		if _, err := w.Write(part); err != nil {
-			return err
+	c.fields[tagPhotometric], c.fields[tagColourMap] = []uint16{palette}, table
+	c.encode = func(dst []byte, cells []int) error {
+		for i, cell := range cells {
+			dst[i] = classes[cell]
 		}
+		return nil
 	}
-	return nil
+	return c.write(w)
 }
 
-// fields returns the tags; each is a []byte of text, []uint16, []uint32 or []float64.
-func (t *tiffImage) fields() (map[uint16]any, error) {
-	g := t.grid
+// WriteCategories writes the .aux.xml from which a GIS labels a class map's legend.
+func WriteCategories(w io.Writer, names []string) error {
+	type band struct {
+		Number int      `xml:"band,attr"`
+		Names  []string `xml:"CategoryNames>Category"`
+	}
+	return xml.NewEncoder(w).Encode(struct {
+		XMLName xml.Name `xml:"PAMDataset"`
+		Band    band     `xml:"PAMRasterBand"`
+	}{Band: band{1, append([]string{"not mapped"}, names...)}})
+}
+
+func newCOG(g geo.Grid, bands int, sample sampleType, nodata string, items []gdalItem) (*cog, error) {
+	if bands == 0 || bands > maxBands {
+		return nil, fmt.Errorf("a GeoTIFF takes 1 to %d layers, not %d", maxBands, bands)
+	} else if err := checkGrid(g, 1); err != nil {
+		return nil, err
+	}
 	model, system := uint16(modelProjected), uint16(keyProjected)
 	if _, known := geo.ByEPSG(g.EPSG); !known {
 		return nil, fmt.Errorf("cannot write a GeoTIFF in EPSG:%d", g.EPSG)
 	} else if geo.IsGeographic(g.EPSG) {
 		model, system = modelGeographic, keyGeographic
 	}
-	metadata, err := xml.Marshal(gdalMetadata{Items: t.items})
+	metadata, err := xml.Marshal(gdalMetadata{Items: items})
 	fields := map[uint16]any{
-		tagWidth:        []uint32{uint32(g.Width)},
-		tagHeight:       []uint32{uint32(g.Height)},
-		tagBits:         slices.Repeat([]uint16{uint16(8 * t.sample.size)}, t.bands),
+		tagBits:         slices.Repeat([]uint16{uint16(8 * sample.size)}, bands),
 		tagCompression:  []uint16{deflated},
 		tagPhotometric:  []uint16{blackIsZero},
-		tagSamples:      []uint16{uint16(t.bands)},
-		tagPlanar:       []uint16{uint16(min(t.bands, 2))},
-		tagTileWidth:    []uint16{tileSide},
-		tagTileHeight:   []uint16{tileSide},
-		tagSampleFormat: slices.Repeat([]uint16{uint16(t.sample.kind)}, t.bands),
+		tagSamples:      []uint16{uint16(bands)},
+		tagPlanar:       []uint16{1},
+		tagSampleFormat: slices.Repeat([]uint16{uint16(sample.kind)}, bands),
 		tagPixelScale:   []float64{g.Cell, g.Cell, 0},
 		tagTiePoints:    []float64{0, 0, 0, g.West, g.North, 0},
 		tagGeoKeys:      []uint16{1, 1, 0, 3, keyModel, 0, 1, model, keyRasterType, 0, 1, pixelIsArea, system, 0, 1, uint16(g.EPSG)},
 		tagGDALMetadata: append(metadata, 0),
-		tagGDALNodata:   []byte(t.nodata + "\x00"),
+		tagGDALNodata:   []byte(nodata + "\x00"),
 	}
-	if t.bands > 1 {
-		fields[tagExtraSamples] = make([]uint16, t.bands-1)
+	if bands > 1 {
+		fields[tagExtraSamples] = make([]uint16, bands-1)
 	}
-	if t.colours != nil {
-		fields[tagPhotometric], fields[tagColourMap] = []uint16{palette}, t.colours
-	}
-	return fields, err
+	return &cog{grid: g, bands: bands, sample: sample, fields: fields}, err
 }
 
-func (t *tiffImage) compressTiles() ([][]byte, error) {
-	g, pitch := t.grid, tileSide*t.sample.size
-	across, down := ceilDiv(g.Width, tileSide), ceilDiv(g.Height, tileSide)
-	tiles := make([][]byte, across*down*t.bands)
-	return tiles, share(len(tiles), func(jobs iter.Seq[int]) error {
-		raw, deflater := make([]byte, tileSide*pitch), zlib.NewWriter(nil)
-		for i := range jobs {
-			x, y := i%across*tileSide, i/across%down*tileSide
-			clear(raw)
-			for row := range min(tileSide, g.Height-y) {
-				first := (y+row)*g.Width + x
-				t.encode(raw[row*pitch:], i/(across*down), first, first+min(tileSide, g.Width-x))
-			}
-			var tile bytes.Buffer
-			deflater.Reset(&tile)
-			_, err := deflater.Write(raw)
-			if err = errors.Join(err, deflater.Close()); err != nil {
-				return err
-			}
-			tiles[i] = tile.Bytes()
-		}
-		return nil
-	})
-}
-
-// encodeHeader returns a little-endian TIFF up to its first tile.
-func encodeHeader(fields map[uint16]any) []byte {
-	header := little.AppendUint16([]byte("II*\x00\x08\x00\x00\x00"), uint16(len(fields)))
-	overflowAt := len(header) + 12*len(fields) + 4
-	var overflow []byte
-	for _, tag := range slices.Sorted(maps.Keys(fields)) {
-		kind := uint16(typeASCII)
-		switch fields[tag].(type) {
-		case []uint16:
-			kind = typeShort
-		case []uint32:
-			kind = typeLong
-		case []float64:
-			kind = typeDouble
-		}
-		value, _ := binary.Append(nil, little, fields[tag]) // fails only for other types
-		header = little.AppendUint16(little.AppendUint16(header, tag), kind)
-		header = little.AppendUint32(header, uint32(uint64(len(value))/typeSizes[kind]))
-		if len(value) <= 4 {
-			header = append(header, append(value, 0, 0, 0, 0)[:4]...)
-			continue
-		}
-		header = little.AppendUint32(header, uint32(overflowAt+len(overflow)))
-		overflow = append(overflow, value...)
-		overflow = append(overflow, make([]byte, len(value)%2)...) // offsets must be even
+// write holds the compressed tiles in memory, as their offsets come before them.
+func (c *cog) write(w io.Writer) error {
+	var tiles bytes.Buffer
+	if err := c.writeTiles(&tiles, int64(c.plan())); err != nil {
+		return err
 	}
-	return slices.Concat(header, make([]byte, 4), overflow)
+	_, err := io.Copy(w, io.MultiReader(bytes.NewReader(c.header()), &tiles))
+	return err
 }
