@@ -17,8 +17,9 @@ import (
 
 const (
 	// maxBytes bounds the memory of training, and so keeps every offset in 32 bits.
-	maxBytes    = 12 << 30
-	weightDecay = 1e-5
+	maxBytes      = 12 << 30
+	weightDecay   = 1e-5
+	weightsPerJob = 1 << 15
 	// The norms' statistics are taken afresh from this many undistorted patches.
 	calibrationPatches = 4096
 )
@@ -129,9 +130,13 @@ func (t *Trainer) Step() error {
 	if math.IsNaN(0 * loss) {
 		return fmt.Errorf("training diverged at step %d: lower --rate", step+1)
 	}
-	t.network.Backward()
-	share := (float64(step) + 0.5) / float64(t.Steps)
-	t.adam.Step(t.network.Params, t.network.Grad, t.Rate*min(1, 20*share)*(1+math.Cos(math.Pi*share))/2)
+	n, share := t.network, (float64(step)+0.5)/float64(t.Steps)
+	rate := t.Rate * min(1, 20*share) * (1 + math.Cos(math.Pi*share)) / 2
+	n.Backward()
+	t.adam.Steps++
+	n.Each((len(n.Params)+weightsPerJob-1)/weightsPerJob, func(job int) {
+		t.adam.Move(n.Params, n.Grad, rate, job*weightsPerJob, min((job+1)*weightsPerJob, len(n.Params)))
+	})
 	tenth := 10 * step / t.Steps
 	t.Losses[tenth] += (loss - t.Losses[tenth]) / float64(step+1-(tenth*t.Steps+9)/10)
 	return nil
