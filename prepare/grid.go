@@ -55,6 +55,7 @@ func chooseGrid(s *site.Site, in *sources, o Options) error {
 			}
 		}
 	}
+	g.Cell = max(g.Cell, o.Patches.leastCell)
 	if side := min(extent.hi.X-extent.lo.X, extent.hi.Y-extent.lo.Y); o.Cell > side {
 		return fmt.Errorf("%s: it is only %.0f m across, less than --cell", in.priors[0].Path, side)
 	} else if o.Cell > 0 {

@@ -30,6 +30,7 @@ type Options struct {
 	LibraryCover             string // a raster of cover, if Library is one of spectra
 	Own                      OwnModels
 	Image                    photo.Source
+	Patches                  Patches
 	Out                      string
 
 	// PriorWavelengths, in nm, are for the priors' bands: all, or those that have none.
@@ -87,7 +88,7 @@ func (o Options) Validate() error {
 	case o.Depth != "" && o.AssumeDepth > 0:
 		return errors.New("give --depth or --assume-depth, not both")
 	}
-	return cmp.Or(o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"))
+	return cmp.Or(o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"), o.Patches.validate())
 }
 
 // Run writes the site file and a preview beside it, whose name it returns.
@@ -129,7 +130,7 @@ func checkOutputs(o Options, preview string) error {
 }
 
 func (o Options) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path}, o.KeepOuts), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path, o.Patches.Encoder.Path}, o.KeepOuts), func(s string) bool { return s == "" })
 }
 
 // Build makes the site in memory.
@@ -140,6 +141,9 @@ func build(ctx context.Context, o Options) (*site.Site, error) {
 	s := &site.Site{Name: strings.TrimSuffix(name, filepath.Ext(name)), Synthetic: o.Synthetic}
 	for _, input := range o.inputs() {
 		s.Inputs = append(s.Inputs, filepath.Base(input))
+	}
+	if err := o.openEncoder(ctx); err != nil {
+		return nil, err
 	}
 	in := new(sources)
 	defer in.close()
@@ -174,7 +178,10 @@ func build(ctx context.Context, o Options) (*site.Site, error) {
 	if err == nil && o.Image.Path != "" {
 		err = o.Image.AddTo(s)
 	}
-	if err == nil && known != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Classes)) == nil {
+	if err == nil {
+		err = addPatches(s, in, o)
+	}
+	if err == nil && known != nil && site.CheckSize(s.Grid, len(s.Prior)+len(s.Learned)+len(s.Classes)) == nil {
 		s.Spectral.Guess = estimator.Guess(s, known.Spectra, known.Cover)
 		s.Spectral.Guessed = s.Spectral.Guess != nil
 	}

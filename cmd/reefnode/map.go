@@ -21,11 +21,11 @@ func mapCommand() *cobra.Command {
 	t := report.Tables{Model: "default"}
 	var out report.Output
 	c := &cobra.Command{
-		Use:     "map X.site (--spectra CSV | --labels CSV | --photos DIR) --out DIR",
-		Short:   "Make a map from samples already collected",
+		Use:   "map X.site (--spectra CSV | --labels CSV | --photos DIR) --out DIR",
+		Short: "Make a map from samples already collected",
 		Example: "  reefnode map reef.site --spectra samples.csv --out map\n  reefnode map reef.site --photos card --image-model photos.onnx --out map\n" +
 			"  reefnode map reef.site --spectra timed.csv --track dive.tlog --time-zone +10:00 --out map",
-		Args:    takes(1, 1, "one site file"),
+		Args: takes(1, 1, "one site file"),
 		PreRunE: func(*cobra.Command, []string) error {
 			switch {
 			case t.Spectra == "" && t.Labels == "" && t.Photos.Dir == "":

@@ -70,6 +70,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 	f.IntVar(&o.Features, "features", o.Features, "features to keep of each spectrum")
 	f.Uint64Var(&o.Seed, "seed", o.Seed, "seed of the models' training")
 	imageFlags(f, &o.Image)
+	patchEncoderFlags(f, &o.Patches.Encoder)
 	f.BoolVar(&o.Synthetic, "synthetic", false, "label the site, and every report of it, as made up")
 	f.StringVar(&o.Out, "out", "", "site `file` to write")
 	require(c, "prior", "out")

@@ -14,6 +14,6 @@ func trainCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return errors.New("say what to train") },
 	}
-	c.AddCommand(trainSpectraCommand(), trainPhotosCommand())
+	c.AddCommand(trainSpectraCommand(), trainPhotosCommand(), trainPatchesCommand())
 	return c
 }

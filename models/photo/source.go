@@ -3,7 +3,6 @@ package photo
 import (
 	"errors"
 	"fmt"
-	"maps"
 
 	"reefnode/internal/whole"
 	"reefnode/models/card"
@@ -11,11 +10,7 @@ import (
 )
 
 // Source is a user's ONNX file, and what they say of it besides its own card.
-type Source struct {
-	Path      string // empty for none
-	Stated    card.Card
-	Reference []string // an input's file and an output's, or none
-}
+type Source card.Source
 
 // Validate takes the name of the flag that gives the path.
 func (s Source) Validate(flag string) error {
@@ -28,17 +23,7 @@ func (s Source) Validate(flag string) error {
 	return nil
 }
 
-func (s Source) open() (*card.Model, []byte, error) {
-	stated := card.Card{}
-	if s.Reference != nil {
-		var err error
-		if stated, err = card.Reference(s.Reference[0], s.Reference[1]); err != nil {
-			return nil, nil, err
-		}
-	}
-	maps.Copy(stated, s.Stated)
-	return card.Import(s.Path, stated)
-}
+func (s Source) open() (*card.Model, []byte, error) { return card.Source(s).Open() }
 
 // AddTo makes the file a site's classifier. A site with no classes takes the model's.
 func (s Source) AddTo(to *site.Site) error {
