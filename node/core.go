@@ -6,6 +6,7 @@ import (
 	"reefnode/drivers/autopilot"
 	"reefnode/drivers/spectrometer"
 	"reefnode/drivers/spectrometer/device"
+	"reefnode/node/link"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -38,10 +39,18 @@ type Core struct {
 	Store   func(loop.Store)
 	Skipped func(totals map[string]int)
 
+	// Link is nil until Join. Refused, if set, counts the frames that its modem would not send.
+	Link    *link.Link
+	Refused func() int
+	sharing sharing
+	orders  orders
+
+	spectrum []float32 // the latest
+	photo    []byte
+
 	sink      Sink
 	autopilot *autopilot.Driver
 	kind      autopilot.Kind
-	order     autopilot.Order // being handled
 
 	now time.Duration
 	// The autopilot's clock at its last position, and ours then.
@@ -53,7 +62,7 @@ type Core struct {
 
 // NewCore wires a loop to its devices and a sink.
 func NewCore(l *loop.Loop, ids autopilot.Options, sensor *spectrometer.Sensor, sink Sink) *Core {
-	return &Core{Loop: l, Sensor: sensor, sink: sink, autopilot: autopilot.New(ids), now: l.Memory().Time}
+	return &Core{Loop: l, Sensor: sensor, sink: sink, autopilot: autopilot.New(ids), now: l.Memory().Time, orders: orders{answers: map[int]func(string){}}}
 }
 
 // Advance moves the survey's clock on.
@@ -69,20 +78,28 @@ func (c *Core) Tick() {
 	if c.now-c.talliedAt >= tallyEvery || c.Loop.Memory().Phase == survey.Finished {
 		c.Tally()
 	}
-	c.Handle(loop.Tick{})
+	if c.Handle(loop.Tick{}); c.Link != nil {
+		c.tickLink()
+	}
 }
+
+// Latest returns the last sample's spectrum and the last photo's file; either may be nil.
+func (c *Core) Latest() (spectrum []float32, photo []byte) { return c.spectrum, c.photo }
 
 // Tally records what the ports have skipped since it was last called.
 func (c *Core) Tally() {
-	link := c.autopilot.Counts()
+	mav := c.autopilot.Counts()
 	totals := map[string]int{
-		"autopilot: garbage bytes": link.Garbage, "autopilot: damaged frames": link.Damaged,
-		"autopilot: unsigned frames": link.Unsigned, "autopilot: frames with the wrong key": link.WrongKey,
-		"autopilot: replayed frames": link.Replayed, "autopilot: other vehicles' messages": link.OtherVehicles,
+		"autopilot: garbage bytes": mav.Garbage, "autopilot: damaged frames": mav.Damaged,
+		"autopilot: unsigned frames": mav.Unsigned, "autopilot: frames with the wrong key": mav.WrongKey,
+		"autopilot: replayed frames": mav.Replayed, "autopilot: other vehicles' messages": mav.OtherVehicles,
 	}
 	for _, status := range c.Sensor.Status() {
 		totals["spectrometer: garbage bytes"] += status.Skipped
 		totals["spectrometer: unanswered requests"] += status.Timeouts
+	}
+	if c.Link != nil {
+		c.tallyLink(totals)
 	}
 	if c.Skipped != nil {
 		c.Skipped(totals)
@@ -105,7 +122,7 @@ func (c *Core) FromAutopilot(data []byte) {
 		case autopilot.Heartbeat:
 			c.kind = r.Kind
 		case autopilot.Order:
-			c.order = r
+			c.obey(orderOf(r), func(refusal string) { c.autopilot.Answer(r, refusal == "") })
 		case autopilot.Position:
 			if c.FollowAutopilot && c.boot > 0 {
 				c.now = max(c.now, c.nowAtBoot+r.Boot-c.boot)
@@ -138,6 +155,10 @@ func (c *Core) FromSpectrometer(port int, data []byte, fresh bool) {
 
 // Handle steps the loop with one event, such as a job's result.
 func (c *Core) Handle(e loop.Event) {
+	if shared, ok := e.(loop.Shared); ok {
+		c.sharing.waiting, c.sharing.asking = append(c.sharing.waiting, shared), false
+		return
+	}
 	for _, command := range c.Loop.Step(c.now, e) {
 		switch command := command.(type) {
 		case loop.Goto:
@@ -150,16 +171,20 @@ func (c *Core) Handle(e loop.Event) {
 		case loop.SetOrigin:
 			c.autopilot.SetOrigin(command.At)
 		case loop.Reply:
-			c.autopilot.Answer(c.order, command.Obeyed)
+			c.answer(command)
 		case loop.Say:
 			c.autopilot.Tell(severities[command.Severity], "reefnode "+command.Text)
 			c.sink.Say(command)
 		case loop.Keep:
 			c.sink.Keep(command.Record)
+			c.note(command.Body)
 		case loop.Store:
-			if c.Store != nil {
+			if c.photo = command.File; c.Store != nil {
 				c.Store(command)
 			}
+		case loop.Plan:
+			command.Peers = c.peers()
+			c.sink.Queue(command)
 		case loop.Job:
 			c.sink.Queue(command)
 		}

@@ -25,6 +25,7 @@ type session struct {
 	lens   *Lens // nil without a camera
 
 	siteFile []byte
+	header   survey.Header
 }
 
 // Preview makes every check that [Run] makes of its files and settings, and
@@ -82,6 +83,7 @@ func (s *session) begin(o Options) (err error) {
 	if o.Camera.URL != "" {
 		AllowUnclassified(s.site)
 	}
+	s.header = survey.Header{Origin: rand.Uint64(), Started: time.Now().UTC().Truncate(time.Second), Mission: o.Mission}
 	s.worker, err = NewWorker(s.site, o.Mission)
 	return err
 }
@@ -113,17 +115,20 @@ func vet(s *site.Site, o Options) error {
 
 func (s *session) create(o Options) (err error) {
 	if s.file == nil {
-		header := survey.Header{Origin: rand.Uint64(), Started: time.Now().UTC().Truncate(time.Second), Mission: o.Mission}
-		s.file, err = survey.Create(o.Survey, header, s.siteFile)
-	}
-	// The map and the lens have taken what they need of these, and they are the largest things held.
-	if s.siteFile, s.site.Prior = nil, nil; s.site.Image != nil {
-		s.site.Image.Model = nil
+		s.file, err = survey.Create(o.Survey, s.header, s.siteFile)
 	}
 	return err
 }
 
+// lighten drops the largest things held, once the map and the lens have taken what they need.
+func (s *session) lighten() {
+	if s.siteFile, s.site.Prior = nil, nil; s.site.Image != nil {
+		s.site.Image.Model = nil
+	}
+}
+
 func (s *session) resume(o Options) error {
+	s.header = s.file.Header
 	embedded, err := s.file.Site()
 	switch {
 	case err != nil:

@@ -24,7 +24,7 @@ const sureAfter = 10
 // NewWorkerOn returns the worker for a survey that adds to a map, which must be
 // of the mission's model.
 func NewWorkerOn(m *estimator.Map, mission survey.Mission) *Worker {
-	return &Worker{Map: m, mission: mission}
+	return &Worker{Map: m, mission: mission, pool: estimator.NewPool(m)}
 }
 
 // Mission returns the settings of the worker's survey.
@@ -39,7 +39,7 @@ func (w *Worker) Prepare(start geo.LatLon) error {
 		return err
 	}
 	o := planner.Options{
-		Name: m.Planner, Step: m.Step, Seed: m.Seed, Stops: m.Samples, Focus: focus,
+		Name: m.Planner, Step: m.Step, Seed: m.Seed, Stops: m.Samples, Focus: focus, Member: m.Member, Fleet: m.Fleet,
 		Start: s.Grid.Project(start), Budget: loop.Budget(m), Vehicle: loop.VehicleOf(s, m),
 	}
 	for _, at := range m.Stations {

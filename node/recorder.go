@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"reefnode/node/survey"
@@ -22,6 +23,9 @@ type recorder struct {
 	pending  []survey.Record
 	snapshot *survey.Snapshot
 
+	// committed counts the records on disk, until one is lost.
+	committed atomic.Uint64
+
 	urgent  chan struct{}
 	stop    chan struct{}
 	stopped sync.WaitGroup
@@ -34,6 +38,7 @@ type recorder struct {
 
 func startRecorder(file *survey.File, log *slog.Logger) *recorder {
 	r := &recorder{file: file, log: log, urgent: make(chan struct{}, 1), stop: make(chan struct{})}
+	r.committed.Store(file.Len())
 	r.stopped.Go(func() {
 		ticker := time.NewTicker(time.Second)
 		defer ticker.Stop()
@@ -51,10 +56,11 @@ func startRecorder(file *survey.File, log *slog.Logger) *recorder {
 	return r
 }
 
-// vital reports that a restart without this record might steer unsafely.
+// vital reports that a restart without this record might steer unsafely,
+// or lose what a diver cannot do again.
 func vital(r survey.Record) bool {
 	switch r.Body.(type) {
-	case *survey.PhaseChange, *survey.Alert, *survey.Mark, *survey.Fix:
+	case *survey.PhaseChange, *survey.Alert, *survey.Mark, *survey.Fix, *survey.Order, *survey.Joined, *survey.Label, *survey.Undo, *survey.Class:
 		return true
 	}
 	return false
@@ -102,7 +108,9 @@ func (r *recorder) commit() {
 	if r.failure = err; err != nil {
 		return
 	}
-	r.backlog = nil
+	if r.backlog = nil; r.lost == 0 {
+		r.committed.Store(r.file.Len())
+	}
 	// A snapshot counts records, so after a loss it no longer fits the log.
 	if snapshot != nil && r.lost == 0 {
 		if err := r.file.Keep(*snapshot); err != nil {

@@ -28,13 +28,12 @@ func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
 	if err != nil {
 		return nil, loop.Memory{}, whole.Blame(f.Path(), err)
 	}
+	w.Origin = f.Origin
 	var memory loop.Memory
 	if snapshot, ok := f.Snapshot(); ok {
 		if old, summaries, err := decodeState(snapshot.State); err == nil && w.Map.MergeAll(summaries) == nil {
 			memory, w.lastSnapshotAt = old.Memory, old.Memory.Samples
-			for _, s := range old.Unfixed {
-				w.absorb(s)
-			}
+			w.resume(old)
 		}
 	}
 	err = f.Replay(memory.Records, func(r survey.Record) error {
@@ -44,10 +43,11 @@ func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
 			w.absorb(b)
 		case *survey.Fix:
 			w.correct(b)
+		default:
+			w.learn(b)
 		}
 		return nil
 	})
-	w.tuning = memory.Tuning
-	w.Map.Adopt(w.tuning)
+	w.Map.Adopt(memory.Tuning)
 	return w, memory, err
 }

@@ -19,7 +19,10 @@ import (
 // Options configure [Run].
 type Options struct {
 	Site, Survey string // files
-	Autopilot    string // URL
+	Autopilot    string // URL; a tablet has none
+	Link         LineOptions
+	// Each of Attach is called before a new survey is created. The node calls stop as it ends.
+	Attach []func(*Node) (stop func(), err error)
 	// With a URL for neither sensor the vehicle is flown, and nothing sampled.
 	Spectrometer spectrometer.Options
 	Camera       CameraOptions
@@ -75,10 +78,23 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 		}
 		defer w.darkroom.close()
 	}
-	if w.link, err = open(o.Autopilot, o.Log); err != nil {
+	if o.Link.URL != "" {
+		if w.line, err = openLine(o.Link, open, o.Log); err != nil {
+			return nil, err
+		}
+		defer w.line.port.Close()
+	}
+	detach, err := w.attach(s, o)
+	if err != nil {
 		return nil, err
 	}
-	defer w.link.Close()
+	defer detach()
+	if o.Autopilot != "" {
+		if w.autopilot, err = open(o.Autopilot, o.Log); err != nil {
+			return nil, err
+		}
+		defer w.autopilot.Close()
+	}
 	if err := s.create(o); err != nil {
 		return nil, err
 	}
@@ -97,10 +113,16 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 		w.darkroom.start(func(file []byte, instant time.Duration) loop.Photo { return examine(s.lens, file, instant) }, s.file, o)
 		core.Store, core.Skipped = w.darkroom.keep, w.darkroom.skipped
 	}
+	if w.line != nil {
+		if err := w.line.join(core, s, o, w.recorder); err != nil {
+			return nil, errors.Join(err, w.recorder.close())
+		}
+	}
+	s.lighten()
 	// The records are committed before any job that is still running is waited for.
 	defer s.worker.Close()
 	defer w.working.Wait()
-	w.serve(ctx, core, func(job loop.Job) loop.Event { return do(s.worker, job) })
+	w.serve(ctx, core, s.worker, func(job loop.Job) loop.Event { return do(s.worker, job) })
 	memory := core.Loop.Memory()
 	if err = errors.Join(w.recorder.close(), s.file.Close()); err == nil && strings.HasPrefix(memory.Reason, loop.CannotFly) {
 		err = fmt.Errorf("%s: %s", o.Survey, memory.Reason)
@@ -111,6 +133,8 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 func (s *session) announce(o Options) {
 	if s.memory.Records > 0 {
 		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
+	} else if o.Autopilot == "" {
+		o.Log.Info("new survey", "file", o.Survey)
 	} else {
 		o.Log.Info("new survey; waiting for the autopilot", "file", o.Survey)
 	}
@@ -118,6 +142,7 @@ func (s *session) announce(o Options) {
 		o.Log.Info("the site has no image model: photos are kept, for export --image-model", "folder", survey.AlbumDir(o.Survey))
 	}
 	switch phase := s.memory.Phase; {
+	case o.Autopilot == "":
 	case o.Passive:
 		o.Log.Info("mapping only: the node is passive")
 	case !s.file.Mission.Budgeted():

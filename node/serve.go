@@ -14,17 +14,24 @@ import (
 
 // wiring is the Sink of a real node.
 type wiring struct {
-	link     *port.Port
-	sensor   *attach.Ports // nil without a spectrometer
-	darkroom *darkroom     // nil without a camera
-	working  sync.WaitGroup
-	recorder *recorder
-	log      *slog.Logger
-	alive    func()
-	jobs     []loop.Job // not yet taken by the worker
+	autopilot *port.Port // nil on a tablet
+	line      *line      // nil without a link
+	node      *Node
+	sensor    *attach.Ports // nil without a spectrometer
+	darkroom  *darkroom     // nil without a camera
+	working   sync.WaitGroup
+	recorder  *recorder
+	log       *slog.Logger
+	alive     func()
+	jobs      []loop.Job // not yet taken by the worker
 }
 
-func (w *wiring) Send(data []byte)   { w.link.Send(data) }
+func (w *wiring) Send(data []byte) {
+	if w.autopilot != nil {
+		w.autopilot.Send(data)
+	}
+}
+
 func (w *wiring) Queue(job loop.Job) { w.jobs = append(w.jobs, job) }
 
 var levels = [...]slog.Level{loop.Notice: slog.LevelInfo, loop.Warning: slog.LevelWarn, loop.Critical: slog.LevelError}
@@ -37,23 +44,15 @@ func (w *wiring) Keep(r survey.Record) { w.recorder.keep(r) }
 // without a position needs more than a moment, as that needs the node all the way.
 const stopLimit = 80 * time.Second
 
-// serve steps the core until its survey is done, or ctx is cancelled and the
+// lingerLimit is the longest that a finished survey waits for the link's members to catch up.
+const lingerLimit = 10 * time.Minute
+
+// serve steps the core until its survey is done and told, or ctx is cancelled and the
 // vehicle safe. Jobs are done on another goroutine.
-func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.Event) {
+func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(loop.Job) loop.Event) {
 	jobs, results := make(chan loop.Job), make(chan loop.Event)
-	stop := make(chan struct{})
-	defer close(stop)
-	defer close(jobs)
-	w.working.Go(func() {
-		for job := range jobs {
-			if result := do(job); result != nil {
-				select {
-				case results <- result:
-				case <-stop:
-				}
-			}
-		}
-	})
+	defer w.node.stop()
+	w.working.Go(func() { w.node.work(worker, jobs, results, do) })
 
 	ticker, progress := time.NewTicker(100*time.Millisecond), time.NewTicker(30*time.Second)
 	defer ticker.Stop()
@@ -81,7 +80,22 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 	}
 	cancelled := ctx.Done()
 	var overdue <-chan time.Time
-	for !core.Loop.Done() && (overdue == nil || !core.Loop.Safe()) {
+	var mavlink <-chan port.Chunk
+	if w.autopilot != nil {
+		mavlink = w.autopilot.Received()
+	}
+	var finished time.Time
+	over := func() bool {
+		if !core.Loop.Done() || core.Settled() {
+			return core.Loop.Done()
+		}
+		if finished.IsZero() {
+			finished = time.Now()
+			w.log.Info("finished; sending the rest over the link, unless interrupted", "at most", lingerLimit)
+		}
+		return time.Since(finished) > lingerLimit
+	}
+	for !over() && (overdue == nil || !core.Loop.Safe()) {
 		if w.sensor != nil {
 			w.sensor.Flush(core.Sensor)
 		}
@@ -101,9 +115,15 @@ func (w *wiring) serve(ctx context.Context, core *Core, do func(loop.Job) loop.E
 			return
 		case offer <- next:
 			w.jobs[0], w.jobs = nil, w.jobs[1:]
-		case chunk := <-w.link.Received():
+		case chunk := <-mavlink:
 			advance()
 			core.FromAutopilot(chunk.Data)
+		case chunk := <-w.line.received():
+			advance()
+			core.FromLink(w.line.Unwrap(chunk.Data))
+		case f := <-w.node.onLoop:
+			advance()
+			f(core)
 		case chunk := <-spectra:
 			advance()
 			deaf := last.Before(deafUntil)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"errors"
+	"maps"
 
 	"reefnode/estimator"
 	"reefnode/node/loop"
@@ -13,7 +14,7 @@ import (
 
 // snapshotVersion must rise whenever the same records would give another state.
 // A snapshot of any other version is ignored, and the log replayed instead.
-const snapshotVersion = 3
+const snapshotVersion = 4
 
 // state is a snapshot's head, in gob. The summaries follow as plain numbers:
 // they run to megabytes, and gob would copy them several times over.
@@ -21,16 +22,23 @@ type state struct {
 	Version     int
 	Memory      loop.Memory
 	Unfixed     []*survey.Sample // not in the summaries
+	Labels      []*survey.Label  // nor are these
+	Classes     []string
+	Heard       []*survey.Heard
+	Vacated     map[estimator.Slot]bool
 	Cells, Sums [len(estimator.Ledgers{})]uint32
 }
 
 // snapshot hands over the state, unless that would write more to the card than
 // a third of what the samples since the last one did.
 func (w *Worker) snapshot(memory loop.Memory) {
-	all, s := w.Map.Ledgers(), state{Version: snapshotVersion, Memory: memory}
+	all, s := w.pool.Own(), state{
+		Version: snapshotVersion, Memory: memory, Labels: w.labels, Classes: w.pool.Added(), Heard: w.Heard(), Vacated: w.pool.Vacated,
+	}
 	for _, u := range w.unfixed {
 		all, s.Unfixed = w.settled, append(s.Unfixed, u.Sample)
 	}
+	all = unlabelled(all)
 	each := photoRecord
 	if library := w.Map.Site().Spectral; library != nil && 2*memory.Photos < memory.Samples {
 		each = 4 * len(library.Wavelengths)
@@ -40,7 +48,7 @@ func (w *Worker) snapshot(memory loop.Memory) {
 	}
 	size, recorded := s.size()+each*len(s.Unfixed), (memory.Samples-w.lastSnapshotAt)*each
 	var head bytes.Buffer
-	if w.Snapshots == nil || 3*size > recorded || gob.NewEncoder(&head).Encode(s) != nil {
+	if w.Snapshots == nil || 3*size > recorded || gob.NewEncoder(&head).Encode(s) != nil || 3*head.Len() > recorded {
 		return
 	}
 	head.Grow(size + 64)
@@ -52,6 +60,24 @@ func (w *Worker) snapshot(memory loop.Memory) {
 	}
 	w.lastSnapshotAt = memory.Samples
 	w.Snapshots(survey.Snapshot{Records: memory.Records, State: encoded})
+}
+
+// resume takes in what a snapshot has besides its summaries.
+func (w *Worker) resume(s state) {
+	for _, class := range s.Classes {
+		w.learn(&survey.Class{Name: class})
+	}
+	for _, sample := range s.Unfixed {
+		w.absorb(sample)
+	}
+	for _, label := range s.Labels {
+		w.learn(label)
+	}
+	for _, heard := range s.Heard {
+		w.learn(heard)
+	}
+	w.joins = s.Memory.Joins
+	maps.Copy(w.pool.Vacated, s.Vacated)
 }
 
 // photoRecord is about the bytes that a photo adds to the log.

@@ -5,6 +5,7 @@ import (
 
 	"reefnode/drivers/autopilot"
 	"reefnode/node/loop"
+	"reefnode/node/survey"
 	"reefnode/site/geo"
 )
 
@@ -49,8 +50,13 @@ func eventOf(report autopilot.Report) loop.Event {
 		return loop.Leak{}
 	case autopilot.GotoResult:
 		return loop.Answer(r)
-	case autopilot.Order:
-		return loop.Order{Start: r.Start}
 	}
 	return nil
+}
+
+func orderOf(o autopilot.Order) loop.Order {
+	if o.Start {
+		return loop.Order{Verb: survey.Start, From: "MAVLink"}
+	}
+	return loop.Order{Verb: survey.Return, From: "MAVLink"}
 }

@@ -16,9 +16,15 @@ type Worker struct {
 	// Snapshots, if set, is given each snapshot worth keeping.
 	Snapshots func(survey.Snapshot)
 
+	// Origin is the survey's, so that summaries of its own samples are passed over.
+	Origin uint64
+
 	mission survey.Mission
+	pool    *estimator.Pool
+	labels  []*survey.Label // that stand
+	merged  []uint64        // other origins whose raw samples the map has
+	joins   int
 	planner *planner.Planner
-	tuning  estimator.Tuning // in force
 	unfixed unfixed
 	// settled is the map without the unfixed samples, while there are any.
 	settled        estimator.Ledgers
@@ -28,7 +34,7 @@ type Worker struct {
 // NewWorker returns the worker for a new survey.
 func NewWorker(s *site.Site, mission survey.Mission) (*Worker, error) {
 	m, err := estimator.New(s, mission.Model)
-	return &Worker{Map: m, mission: mission}, err
+	return NewWorkerOn(m, mission), err
 }
 
 // Do does a job, and returns the event that answers it, or nil.
@@ -36,10 +42,12 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 	switch job := job.(type) {
 	case loop.Absorb:
 		w.absorb(job.Sample)
-		if w.Map.RefitDue() {
-			w.tuning = w.Map.Refit()
-			return loop.Refitted{Tuning: w.tuning}
-		}
+		return w.refitIfDue()
+	case loop.Learn:
+		w.learn(job.Body)
+		return w.refitIfDue()
+	case loop.Share:
+		return loop.Shared{Records: job.Records, Classes: w.pool.Added(), Summaries: w.pool.Changes()}
 	case loop.Correct:
 		w.correct(job.Fix)
 	case loop.Refit:
@@ -52,9 +60,16 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 	return nil
 }
 
+func (w *Worker) refitIfDue() loop.Event {
+	if !w.Map.RefitDue() {
+		return nil
+	}
+	return loop.Refitted{Tuning: w.Map.Refit()}
+}
+
 func (w *Worker) absorb(s *survey.Sample) {
 	if len(w.unfixed) == 0 && s.Reckoned > 0 {
-		w.settled = w.Map.Ledgers().Clone()
+		w.settled = w.pool.Own().Clone()
 	}
 	w.unfixed.add(timed{Sample: s})
 	w.Add(s)
@@ -66,11 +81,15 @@ func (w *Worker) Add(s *survey.Sample) {
 	// The loop's gate is the map's own. It refuses a recorded sample only if a
 	// fix has moved that off the map, or in a later release with a stricter gate,
 	// and then it is right to.
-	if at := w.Map.Site().Grid.Project(s.At); s.Photo != nil {
-		_ = w.Map.AddPhoto(at, sd, s.Photo.Cover)
-	} else {
-		_ = w.Map.AddSpectrum(at, sd, s.Spectrum)
+	at := w.Map.Site().Grid.Project(s.At)
+	kind, add := estimator.OfSpectra, func() error { return w.Map.AddSpectrum(at, sd, s.Spectrum) }
+	if s.Photo != nil {
+		kind, add = estimator.OfPhotos, func() error { return w.Map.AddPhoto(at, sd, s.Photo.Cover) }
+		if s.Photo.Cover == nil {
+			kind = estimator.OfVisits
+		}
 	}
+	_ = w.pool.Add(kind, at, add)
 }
 
 // correct makes the map again, with the unfixed samples where a fix puts them.
@@ -79,11 +98,8 @@ func (w *Worker) correct(fix *survey.Fix) {
 	if len(moved) == 0 {
 		return
 	}
-	// In place, as the planner holds the map.
-	*w.Map = *w.Map.Fresh()
-	_ = w.Map.MergeAll(w.settled) // they are its own
+	_ = w.remake(nil, w.settled) // they are its own
 	for _, s := range moved {
 		w.Add(s.Sample)
 	}
-	w.Map.Adopt(w.tuning)
 }

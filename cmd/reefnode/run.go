@@ -27,7 +27,10 @@ An unfinished survey FILE is resumed, with the settings that it was begun with.
 SIGINT or SIGTERM sends up a vehicle that the node is steering, and then exits.
 
 A URL is serial:DEVICE:BAUD, tcp:HOST:PORT, tcp-listen:HOST:PORT, udp:HOST:PORT
-or udp-listen:HOST:PORT.`,
+or udp-listen:HOST:PORT.
+
+With --link it shares its map, route and alarms with tablets and other vehicles
+that have the same site file, and obeys orders made with its --link-key.`,
 		Example: `  reefnode run reef.site --survey dive.db --autopilot tcp:127.0.0.1:5777 \
       --spectrometer serial:/dev/ttyUSB0:115200 --distance 2000 --auto-start`,
 		Args: takes(1, 1, "one site file"),
@@ -65,7 +68,7 @@ func runFlags(c *cobra.Command, o *node.Options) {
 		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL+o.Camera.URL == "") {
 			return errors.New("--samples needs --spectrometer or --camera, and --distance, --time or --battery")
 		}
-		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate()); err != nil || folder == "" || o.Survey != "" {
+		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate(), o.Link.Validate()); err != nil || folder == "" || o.Survey != "" {
 			return err
 		}
 		if err := o.UseFolder(folder); err != nil {
@@ -84,6 +87,9 @@ func runFlags(c *cobra.Command, o *node.Options) {
 	onboardFlags(f, &o.Mission.Onboard)
 	spectrometerFlags(f, &o.Spectrometer)
 	cameraFlags(f, &o.Camera)
+	linkFlags(f, &o.Link)
+	f.IntVar(&o.Mission.Member, "member", 0, "this vehicle's `number` in a --fleet, from 1; each begins on its own part of the site")
+	f.IntVar(&o.Mission.Fleet, "fleet", 0, "how many `vehicles` set out together, up to 8")
 	f.Var(choice(&clock, "system", "autopilot"), "clock", "autopilot follows a sped-up simulator's time")
 	autopilotFlags(f, &o.IDs)
 }

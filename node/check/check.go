@@ -113,6 +113,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return attach.Probe(ctx, o.Spectrometer, d.site.Spectral)
 	}, "site")
 	d.item("camera", func() (string, error) { return d.camera(ctx) }, "site")
+	if o.Link.URL != "" {
+		d.item("link", func() (string, error) { return node.ProbeLink(o.Link) })
+	}
 	listening.Wait()
 	d.item("autopilot", func() (string, error) {
 		if linkErr != nil {

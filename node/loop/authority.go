@@ -26,6 +26,7 @@ func (l *Loop) enter(phase survey.Phase, stage survey.Stage, reason string) {
 	}
 	l.keep(&survey.PhaseChange{Phase: phase, Stage: stage, Reason: reason, At: l.vehicle.at})
 	l.flight.drop()
+	l.refuseLook(Overtaken)
 	switch phase {
 	case survey.Finished:
 		l.say(Notice, "finished at %v: %s", l.vehicle.at, reason)
@@ -93,58 +94,32 @@ func (l *Loop) expectedMode() bool {
 	return false
 }
 
-// obey acts on an operator's order, and reports whether it could.
-func (l *Loop) obey(o Order) bool {
-	m := &l.memory
-	switch {
-	case !o.Start && (l.options.Passive || m.Phase == survey.Released):
-		l.lastSaid = ""
-		l.say(Warning, "cannot stop: the node is not steering")
-		return false
-	case o.Start && m.Phase == survey.Steering:
-	case o.Start:
-		if why := l.unready(); why != "" {
-			l.lastSaid = ""
-			l.say(Warning, "cannot start: %s", why)
-			return false
-		}
-		l.start("start order")
-	case m.Phase == survey.Steering:
-		l.goHome(Recalled)
-	case m.Stage == survey.Holding:
-		l.surface(Recalled)
-	case m.Phase == survey.Standby:
-		l.release(Recalled) // which spends --auto-start
-	}
-	return true
-}
-
 // unready says why steering cannot begin, if anything stops it.
 func (l *Loop) unready() string {
 	v := &l.vehicle
 	switch {
 	case l.options.Passive:
-		return "the node is passive"
+		return IsPassive
 	case l.recovery.stopping.ever:
-		return "the node is stopping"
+		return IsStopping
 	case l.memory.Phase != survey.Standby && l.memory.Phase != survey.Released:
 		return "it is " + l.memory.Phase.String()
 	case !l.mission.Budgeted():
-		return "the survey has no budget"
+		return NoBudget
 	case l.site.Chart == nil:
-		return "the site has no depth"
+		return NoDepth
 	case !v.linked:
-		return "waiting for the autopilot"
+		return NoAutopilot
 	case v.Kind == Other:
-		return "only ArduSub and ArduRover boats are steered"
+		return WrongVehicle
 	case !v.Armed || v.Mode != Guided:
-		return "waiting for the vehicle to be armed in GUIDED"
+		return NotGuided
 	case !v.fixed(l.now) || v.lost(l.now) || l.awaitsFirstFix():
-		return "waiting for a position"
+		return NotPlaced
 	case !l.inside(l.site.Chart) || !l.inside(l.chart()):
-		return "the vehicle is not in navigable water"
+		return NotInWater
 	case l.mission.Battery > 0 && len(l.memory.Charge) == 0:
-		return "waiting for the battery's level, which --battery needs"
+		return NotGauged
 	case l.leaking():
 		return Leaking
 	case l.batteryLow():

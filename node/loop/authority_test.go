@@ -14,12 +14,12 @@ import (
 
 func TestANewOrderTakesTheVehicleBackWithTheBudgetAlreadySpent(t *testing.T) {
 	r := underway(t).send(at(cell(5, 8), 3), in(OtherMode))
-	if one[Reply](r.send(Order{Start: true})).Obeyed {
+	if one[Reply](r.send(Order{Verb: survey.Start})).Obeyed {
 		t.Error("it obeyed a start order outside GUIDED")
 	}
 	// Nor does that order lie in wait.
 	r.wait(3, ready, at(cell(5, 8), 3)).wantPhase(survey.Released, TakenOver)
-	r.send(Order{Start: true})
+	r.send(Order{Verb: survey.Start})
 	plan := one[Plan](r)
 	if !one[Reply](r).Obeyed || math.Abs(plan.Left.Metres-970) > 0.1 || plan.Start != at(cell(5, 5), 0).At {
 		t.Errorf("it went on with %+v", plan)
@@ -27,18 +27,18 @@ func TestANewOrderTakesTheVehicleBackWithTheBudgetAlreadySpent(t *testing.T) {
 }
 
 func TestAStopOrderBringsTheVehicleHomeAndSpendsAutoStart(t *testing.T) {
-	r := underway(t).send(Order{})
+	r := underway(t).send(Order{Verb: survey.Return})
 	if r.wantPhase(survey.Recovering, Recalled); one[Plan](r).Left != (planner.Cost{}) {
 		t.Error("it did not ask for the way home")
 	}
-	newRig(t, true, Memory{}).send(Order{}, ready, at(cell(5, 5), 0)).wantPhase(survey.Released, Recalled)
+	newRig(t, true, Memory{}).send(Order{Verb: survey.Return}, ready, at(cell(5, 5), 0)).wantPhase(survey.Released, Recalled)
 }
 
 func TestAPositionThatComesBackIsSteeredOnFrom(t *testing.T) {
 	here := at(cell(5, 6), 3)
 	doubtful := here
 	doubtful.Coasting = time.Second
-	r := underway(t).send(Order{})
+	r := underway(t).send(Order{Verb: survey.Return})
 	for range retries {
 		r.send(doubtful).wantAlert(PositionLost, "holding")
 		if one[SetMode](r.send(in(Hold)).wait(3, in(Hold), here)).Mode != Guided {
@@ -53,7 +53,7 @@ func TestAPositionThatComesBackIsSteeredOnFrom(t *testing.T) {
 }
 
 func TestAHigherHazardIsNotUndoneByALower(t *testing.T) {
-	r := underway(t).send(Leak{}).send(Battery{Percent: 15}, at(cell(0, 6), 9.5), Order{}, Order{Start: true})
+	r := underway(t).send(Leak{}).send(Battery{Percent: 15}, at(cell(0, 6), 9.5), Order{Verb: survey.Return}, Order{Verb: survey.Start})
 	if r.wantPhase(survey.Recovering, Leaking); len(all[Goto](r)) > 0 || r.loop.Memory().Stage != survey.Surfacing {
 		t.Errorf("after a leak: %#v", r.out)
 	}
@@ -96,7 +96,7 @@ func TestNothingMovesTheVehicleWithoutAuthority(t *testing.T) {
 			place := cell(rng.IntN(13), 5+rng.IntN(2))
 			events := []Event{
 				in(Mode(rng.IntN(4))), Heartbeat{Kind: Kind(rng.IntN(3)), Armed: rng.IntN(2) == 0, Mode: Guided}, Position{Depth: 3},
-				Order{Start: true}, Order{}, Answer{rng.IntN(2) == 0}, Range{3 * rng.Float64(), true, 0}, Battery{Percent: 5 + 95*math.Pow(rng.Float64(), 0.1)},
+				Order{Verb: survey.Start}, Order{Verb: survey.Return}, Answer{rng.IntN(2) == 0}, Range{3 * rng.Float64(), true, 0}, Battery{Percent: 5 + 95*math.Pow(rng.Float64(), 0.1)},
 				at(place, 9*rng.Float64()), Planned{ID: r.loop.flight.plan, Plan: planner.Plan{Route: append(r.loop.flight.route[:0:0], place), Over: rng.IntN(9) == 0}},
 				ready, ready, ready, at(cell(5, 5), 1), at(cell(5, 5), 1), Tick{},
 			}
@@ -120,7 +120,7 @@ func TestNothingMovesTheVehicleWithoutAuthority(t *testing.T) {
 				r.quiet()
 			case len(all[Goto](r)) > 0 && last.Mode != Guided, len(all[Ascend](r)) > 0 && last.Mode != Hold:
 				t.Fatalf("seed %d: %#v in mode %d", seed, r.out, last.Mode)
-			case was == survey.Released && e != Event(Order{Start: true}):
+			case was == survey.Released && e != Event(Order{Verb: survey.Start}):
 				t.Fatalf("seed %d: %#v took the vehicle back", seed, e)
 			}
 		}
@@ -147,7 +147,7 @@ func TestTheManualListsTheHazardsInTheirOrder(t *testing.T) {
 
 func TestGuidedThatTheNodeAskedForIsNoTakeoverThoughItComesLate(t *testing.T) {
 	here := at(cell(5, 6), 8)
-	for _, e := range []Event{Leak{}, Shutdown{}, Order{}, Battery{Percent: 5}} {
+	for _, e := range []Event{Leak{}, Shutdown{}, Order{Verb: survey.Return}, Battery{Percent: 5}} {
 		r := underway(t).send(Position{Depth: 8}, in(Hold))
 		for len(all[SetMode](r)) == 0 || one[SetMode](r).Mode != Guided {
 			r.send(in(Hold), here)
@@ -163,7 +163,7 @@ func TestAStopOrderThatBringsNothingHomeIsRefused(t *testing.T) {
 	passive := newRig(t, false, Memory{})
 	passive.loop.options.Passive = true
 	for _, r := range []*rig{underway(t).send(in(OtherMode), ready), passive.send(ready)} {
-		if one[Reply](r.send(Order{})).Obeyed {
+		if one[Reply](r.send(Order{Verb: survey.Return})).Obeyed {
 			t.Errorf("accepted while %s", r.loop.Memory().Phase)
 		}
 	}

@@ -41,8 +41,12 @@ const (
 // SetOrigin tells a vehicle that dead-reckons where it was launched.
 type SetOrigin struct{ At geo.LatLon }
 
-// Reply answers the Order just handled.
-type Reply struct{ Obeyed bool }
+// Reply answers the Order with the same ID.
+type Reply struct {
+	Obeyed bool
+	ID     int
+	Why    string // it was refused
+}
 
 // Keep is a record for the survey file.
 type Keep struct{ survey.Record }

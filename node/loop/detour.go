@@ -108,6 +108,6 @@ func (l *Loop) avoid(p geo.XY, half float64, reason string) string {
 	}
 	l.keep(&survey.Mark{At: l.site.Grid.Unproject(p), Half: half})
 	l.flight.blocked = reason
-	l.emit(l.target(l.vehicle.xy, min(l.vehicle.depth, l.spot().Depth)))
+	l.standStill()
 	return "marked, planning anew"
 }

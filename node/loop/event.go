@@ -91,8 +91,14 @@ type Leak struct{}
 // Answer is the autopilot's reply to a Goto.
 type Answer struct{ Accepted bool }
 
-// Order is an operator's order to start steering, or else to come home.
-type Order struct{ Start bool }
+// Order is an operator's.
+type Order struct {
+	Verb  survey.Verb
+	At    geo.LatLon // to look at
+	ID    int
+	From  string // who gave it
+	Start bool
+}
 
 // Shutdown says that the process must end. The loop is then to be stepped until
 // it is [Loop.Safe].

@@ -19,6 +19,7 @@ const (
 	NoSpectra     = "no spectra at the stops"
 	NoPhotos      = "no photos at the stops"
 	Recalled      = "stopped by order"
+	OrderedUp     = "surfaced by order"
 
 	PositionLost  = "position lost"
 	Leaking       = "leak"
@@ -80,6 +81,7 @@ type Loop struct {
 	pace     pace
 	flight   flight
 	recovery recovery
+	look     *look
 	raised   map[string]time.Duration // when each hazard last held
 
 	inCharge   bool // this process has seen the vehicle in a mode of the node's
@@ -107,7 +109,7 @@ func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
 // Memory returns the survey so far. The caller must not change it.
 func (l *Loop) Memory() *Memory { return &l.memory }
 
-// Done reports whether the survey has finished and made its last record.
+// Done reports whether the survey has finished and made its last refit.
 func (l *Loop) Done() bool { return l.done }
 
 // Step handles one event. now never goes back. The commands are valid until
@@ -115,9 +117,15 @@ func (l *Loop) Done() bool { return l.done }
 func (l *Loop) Step(now time.Duration, e Event) []Command {
 	l.now, l.commands = now, l.commands[:0]
 	if l.done {
-		return nil
+		// The link outlives the dive.
+		switch e.(type) {
+		case Learn, Refitted, Order:
+			l.take(e)
+		}
+		return l.commands
 	}
 	l.watchLink()
+	l.watchLook()
 	l.take(e)
 	l.placeReadings()
 	l.placePhotos()
@@ -159,7 +167,12 @@ func (l *Loop) take(e Event) {
 	case Answer:
 		l.onAnswer(e)
 	case Order:
-		l.emit(Reply{l.obey(e)})
+		if e.Start {
+			e.Verb = survey.Start
+		}
+		l.obey(e)
+	case Learn:
+		_ = l.learn(e.Body) // Admits gives the reason
 	case Shutdown:
 		l.shutDown()
 	case Reading:
@@ -172,7 +185,7 @@ func (l *Loop) take(e Event) {
 		l.onPlanned(e)
 	case Refitted:
 		l.keep(&survey.Refit{Tuning: e.Tuning})
-		l.done = e.Final
+		l.done = l.done || e.Final
 	}
 }
 

@@ -22,6 +22,9 @@ type Memory struct {
 	PhaseDepth float64 // the vehicle's as it began
 	// Homing is the reason for a return that a lost position has interrupted.
 	Homing string
+	// Held and Look are the orders in force: to stay put, or to go to a place.
+	Held bool
+	Look *geo.LatLon
 
 	Pose    survey.Pose // the latest
 	Posed   bool
@@ -52,6 +55,11 @@ type Memory struct {
 	Skipped  map[string]int // by kind
 	Alerts   map[string]int // by event
 	Tuning   estimator.Tuning
+
+	Labels  int            // that stand; they are not among the Samples
+	Classes []string       // that the site lacks
+	Joins   int            // processes that have come onto the link
+	Alarms  []survey.Alarm // the latest of each member's of each event, in order
 }
 
 // Apply takes in the next record.
@@ -94,9 +102,39 @@ func (m *Memory) Apply(r survey.Record) {
 		}
 		m.Charge = append(m.Charge, Charge{b.Percent, m.Elapsed + r.Time - m.PosedAt})
 	case *survey.Arrival:
-		m.Visited = append(m.Visited, b.Station)
+		if m.Visited = append(m.Visited, b.Station); b.Ordered {
+			m.Look = nil
+		}
 	case *survey.Refit:
 		m.Tuning = b.Tuning
+	case *survey.Label:
+		m.Labels++
+	case *survey.Undo:
+		m.Labels--
+	case *survey.Class:
+		m.name(b.Name)
+	case *survey.Heard:
+		m.name(b.Classes...)
+	case *survey.Joined:
+		m.Joins++
+	case *survey.Alarm:
+		m.Alarms = append(slices.DeleteFunc(m.Alarms, func(a survey.Alarm) bool { return a.Origin == b.Origin && a.Event == b.Event }), *b)
+	case *survey.Order:
+		m.order(b)
+	}
+}
+
+func (m *Memory) order(o *survey.Order) {
+	switch {
+	case o.Dropped:
+		m.Look = nil
+	case o.Refused != "":
+	case o.Verb == survey.Look:
+		m.Held, m.Look = false, &o.At
+	case o.Verb == survey.Hold:
+		m.Held, m.Look = true, nil
+	case o.Verb == survey.Start:
+		m.Held = false
 	}
 }
 
@@ -109,6 +147,9 @@ func (m *Memory) changePhase(c *survey.PhaseChange) {
 		m.Homing = c.Reason
 	} else if c.Stage != survey.Holding {
 		m.Homing = ""
+	}
+	if c.Phase != survey.Steering && c.Stage != survey.Holding {
+		m.Held, m.Look = false, nil
 	}
 	if c.Phase == survey.Steering && !m.Started {
 		m.Started, m.Start, m.StartDistance = true, c.At, m.Pose.Distance
@@ -138,5 +179,6 @@ func (m *Memory) clone() Memory {
 	c := *m
 	c.Visited, c.Marks, c.Charge = slices.Clone(m.Visited), slices.Clone(m.Marks), slices.Clone(m.Charge)
 	c.Rejected, c.Skipped, c.Alerts = maps.Clone(m.Rejected), maps.Clone(m.Skipped), maps.Clone(m.Alerts)
+	c.Classes, c.Alarms = slices.Clone(m.Classes), slices.Clone(m.Alarms)
 	return c
 }

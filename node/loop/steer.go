@@ -29,18 +29,21 @@ type flight struct {
 	deepest  float64 // that the vehicle may be, or 0 before its first leg
 	blocked  string  // why a place was marked, until a leg has been completed
 
-	asked   moment // for a plan that has not come
-	ahead   bool   // that one was for the end of the route
-	from    geo.XY
-	chart   *site.Chart
-	next    *Planned // it has come, and waits its turn
-	spent   string   // the tightest budget when it was asked for
-	route   []geo.XY // the waypoints still to reach
-	planned bool
-	station bool         // the route ends in one
-	home    planner.Cost // from there to the recovery point
-	trial   bool         // the route leads home, but only to learn the pace
-	detour  bool         // the route is the loop's own, back into clear water
+	asked      moment // for a plan that has not come
+	ahead      bool   // that one was for the end of the route
+	from       geo.XY
+	chart      *site.Chart
+	next       *Planned // it has come, and waits its turn
+	spent      string   // the tightest budget when it was asked for
+	route      []geo.XY // the waypoints still to reach
+	planned    bool
+	station    bool         // the route ends in one
+	home       planner.Cost // from there to the recovery point
+	trial      bool         // the route leads home, but only to learn the pace
+	looking    bool         // the station is the place of an order
+	intent     []geo.XY     // the planner's, from where the route begins
+	intendedAt time.Duration
+	detour     bool // the route is the loop's own, back into clear water
 
 	leg      Leg
 	underway bool
@@ -52,6 +55,7 @@ type flight struct {
 	nearest  float64
 	nearedAt time.Duration
 
+	rested moment // held by an order, with budget to spare
 	halted moment // at a stop, for a spectrum
 	fixing moment // coming up, or at the surface, for a fix
 }
@@ -77,7 +81,7 @@ func (l *Loop) steer() {
 	case !l.flying():
 	case f.underway:
 		l.askAhead()
-	case f.fixing.ever, f.halted.within(l.now, dwell):
+	case f.fixing.ever, f.halted.within(l.now, dwell), f.rested.within(l.now, heldReckoning):
 	case l.fixDue():
 		l.riseForFix()
 	case f.planned:
@@ -93,7 +97,7 @@ func (l *Loop) steer() {
 // of it meanwhile.
 func (l *Loop) ask(r planner.Request, spent string) {
 	f := &l.flight
-	r.Pace, r.Chart = l.paceFrom(r.From), l.chart()
+	r.Pace, r.Chart, r.Look = l.paceFrom(r.From), l.chart(), l.lookAt()
 	f.plan++
 	f.asked.set(l.now)
 	f.ahead, f.from, f.chart, f.spent = r.Ahead != nil, r.From, r.Chart, spent
@@ -132,6 +136,9 @@ func (l *Loop) adopt(p Planned) {
 	f := &l.flight
 	from, chart, spent := f.from, f.chart, f.spent
 	f.next, f.halted = nil, moment{}
+	if !l.settleLook(p.Look) {
+		return
+	}
 	switch stranded := errors.Is(p.Err, planner.ErrStranded); {
 	case p.Err != nil && f.ahead:
 		return // to be asked again, from where the vehicle really is
@@ -144,23 +151,34 @@ func (l *Loop) adopt(p Planned) {
 	case p.Err != nil:
 		l.surface(CannotFly + p.Err.Error())
 		return
+	case !p.Over && l.memory.Held:
+		f.rested.set(l.now)
+		return
 	case !p.Over:
 		l.keep(&survey.Plan{Station: p.Station, Uncertainty: p.Uncertainty, Pace: l.paceFrom(from)})
-		f.station, f.home = true, p.Home
+		f.station, f.home, f.looking = true, p.Home, p.Look == planner.Looking
 	case l.memory.Phase != survey.Steering:
-	case p.Why == "" && (spent == TimeSpent || spent == BatterySpent) && len(p.Route) > 0 && !l.knowsPaceFrom(from):
+	case p.Why == "" && (spent == TimeSpent || spent == BatterySpent) && len(p.Route) > 0 && !l.knowsPaceFrom(from) && !l.memory.Held:
 		f.trial = true
 	default:
 		l.goHome(cmp.Or(p.Why, spent))
 	}
 	f.planned, f.route, f.from, f.chart = true, p.Route, from, chart
+	if f.intent, f.intendedAt = p.Intent, l.now; len(f.intent) == 0 {
+		f.intent = p.Route
+	}
+	f.intent = append([]geo.XY{from}, f.intent...)
 }
+
+// Intent returns where the vehicle set out from and the corners that it means to
+// fly, and when that was. It is empty between routes.
+func (l *Loop) Intent() ([]geo.XY, time.Duration) { return l.flight.intent, l.flight.intendedAt }
 
 // arriveAt records a station, and halts there if samples are taken at stops.
 func (l *Loop) arriveAt(p geo.XY) {
 	station, _ := l.site.Grid.Index(p)
-	l.keep(&survey.Arrival{Station: station})
-	l.holds = 0
+	l.keep(&survey.Arrival{Station: station, Ordered: l.flight.looking})
+	l.holds, l.flight.looking = 0, false
 	if l.mission.Samples > 0 {
 		l.flight.halted.set(l.now)
 		l.emptyStops++

@@ -181,6 +181,20 @@ func decodeBody(k kind, b []byte) (Body, error) {
 		body = new(Battery)
 	case kindSkipped:
 		body = new(Skipped)
+	case kindLabel:
+		body = new(Label)
+	case kindUndo:
+		body = new(Undo)
+	case kindClass:
+		body = new(Class)
+	case kindHeard:
+		body = new(Heard)
+	case kindJoined:
+		body = new(Joined)
+	case kindAlarm:
+		body = new(Alarm)
+	case kindOrder:
+		body = new(Order)
 	default:
 		return nil, fmt.Errorf("unknown record kind %d", k)
 	}

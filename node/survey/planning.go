@@ -19,6 +19,9 @@ type Planning struct {
 	Current    Current `json:"current,omitzero"`
 	// UntilSD ends the survey once the map's standard deviation of cover is this low.
 	UntilSD float64 `json:"until_sd,omitzero"`
+	// The vehicle is number Member, from 1, of a Fleet that splits the site between them.
+	Member int `json:"member,omitzero"`
+	Fleet  int `json:"fleet,omitzero"`
 
 	Stations []geo.LatLon `json:"stations,omitempty"` // for the fixed planner
 	// Error in these classes and regions counts for more.
@@ -50,6 +53,8 @@ func (p Planning) validate() error {
 		return fmt.Errorf("at a --speed of %g m/s the vehicle cannot make way against a --current of %g m/s", p.Cruise(), p.Current.Speed)
 	case p.UntilSD > 0.5:
 		return fmt.Errorf("--until-sd is %g, and must be a share of at most 0.5, such as 0.12", p.UntilSD)
+	case p.Fleet > 8 || p.Member < min(p.Fleet, 1) || p.Member > p.Fleet || p.Fleet < 0:
+		return errors.New("--member K and --fleet N go together, with K from 1 to N and N at most 8")
 	case p.Planner == "fixed" && p.Stations == nil:
 		return errors.New("--planner fixed needs --stations")
 	case p.Planner != "fixed" && p.Stations != nil:

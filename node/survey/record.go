@@ -36,6 +36,13 @@ const (
 	kindBattery
 	kindSkipped
 	kindPhoto
+	kindLabel
+	kindUndo
+	kindClass
+	kindHeard
+	kindJoined
+	kindAlarm
+	kindOrder
 )
 
 // Sample is a spectrum of the seabed's reflectance, or a photo, that passed the
@@ -91,7 +98,8 @@ type Waypoint struct {
 
 // Arrival is a station reached.
 type Arrival struct {
-	Station int `json:"station"`
+	Station int  `json:"station"`
+	Ordered bool `json:"ordered,omitempty"` // it is the place of a [Look]
 }
 
 // Refit is a new set of hyperparameters, in force from here on.

@@ -23,10 +23,13 @@ func everyKind() []Record {
 	var records []Record
 	for i, body := range []Body{
 		&sample, &Pose{at, 2, 30, time.Minute, 0}, &Rejection{"dark"}, &PhaseChange{Recovering, Ascending, "leak", at, true},
-		&Plan{7, 0.2, 1.1}, &Waypoint{at, 3}, &Arrival{7}, &Pose{at, 2, 30, time.Minute, 12},
+		&Plan{7, 0.2, 1.1}, &Waypoint{at, 3}, &Arrival{Station: 7}, &Pose{at, 2, 30, time.Minute, 12},
 		&Counts{sample, 4, time.Millisecond, true}, &Alert{"leak", "surfacing", at}, &Mark{at, 5}, &Battery{80},
 		&Fix{geo.XY{X: 1, Y: 2}, 90, geo.XY{X: 3}}, &Skipped{map[string]int{"garbage": 3}},
 		&Sample{At: at, Height: 2, Photo: &Photo{1, 77, nil}}, &Sample{At: at, Photo: &Photo{2, 78, []float32{0.25, 0.75}}},
+		&Label{at, 3, 2, map[string]float32{"coral": 0.25, "kelp": 0.75}}, &Undo{}, &Class{"kelp"}, &Joined{},
+		&Heard{1 << 63, 9, []string{"kelp"}, []estimator.Summary{{Kind: estimator.OfLabels, Cell: 4, Weight: 0.1, Samples: 2, Values: []float64{1.0 / 3, 0}}}},
+		&Alarm{1 << 63, 2, "sub", Alert{"leak", "surfacing", at}, time.Second}, &Order{Look, at, "tablet", "too far", true},
 		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
 	} {
 		records = append(records, Record{time.Duration(i) * time.Second, body})

@@ -1,0 +1,94 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+	"reefnode/site"
+)
+
+// Node is a running process, as its attachments see it. Its methods may be called
+// from any goroutine; the caller waits its turn, and the loop never waits for a caller.
+type Node struct {
+	// Site loses its prior once every attachment has been made.
+	Site    *site.Site
+	Mission survey.Mission
+	Origin  uint64
+
+	onLoop   chan func(*Core)
+	onWorker chan func(*Worker)
+	stopped  chan struct{}
+	stop     func()
+}
+
+// ErrStopped says that a [Node] has stopped stepping its loop.
+var ErrStopped = errors.New("the node has stopped")
+
+// OnLoop calls f between two steps of the loop. It must be quick.
+func (n *Node) OnLoop(ctx context.Context, f func(*Core)) error { return lend(ctx, n, n.onLoop, f) }
+
+// OnWorker calls f between two of the worker's jobs, which wait for it.
+func (n *Node) OnWorker(ctx context.Context, f func(*Worker)) error {
+	return lend(ctx, n, n.onWorker, f)
+}
+
+func lend[T any](ctx context.Context, n *Node, owner chan<- func(T), f func(T)) error {
+	done := make(chan struct{})
+	select {
+	case owner <- func(v T) { defer close(done); f(v) }:
+		<-done
+		return nil
+	case <-n.stopped:
+		return ErrStopped
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// attach makes every attachment, or none.
+func (w *wiring) attach(s *session, o Options) (detach func(), err error) {
+	n := &Node{
+		Site: s.site, Mission: s.header.Mission, Origin: s.header.Origin,
+		onLoop: make(chan func(*Core)), onWorker: make(chan func(*Worker)), stopped: make(chan struct{}),
+	}
+	w.node, n.stop = n, sync.OnceFunc(func() { close(n.stopped) })
+	var stops []func()
+	detach = func() {
+		n.stop()
+		for _, stop := range slices.Backward(stops) {
+			stop()
+		}
+	}
+	for _, attach := range o.Attach {
+		stop, err := attach(n)
+		if err != nil {
+			detach()
+			return nil, err
+		}
+		stops = append(stops, stop)
+	}
+	return detach, nil
+}
+
+// work is the goroutine that owns the worker.
+func (n *Node) work(w *Worker, jobs <-chan loop.Job, results chan<- loop.Event, do func(loop.Job) loop.Event) {
+	for {
+		select {
+		case job := <-jobs:
+			if result := do(job); result != nil {
+				select {
+				case results <- result:
+				case <-n.stopped:
+				}
+			}
+		case f := <-n.onWorker:
+			f(w)
+		case <-n.stopped:
+			return
+		}
+	}
+}
