@@ -95,7 +95,8 @@ func (c *channel) observations(rows []int) []gp.Observation {
 		}
 		all[i] = o
 	}
-	return all
+	// A peer's cell has no features until they too have crossed the link.
+	return slices.DeleteFunc(all, func(o gp.Observation) bool { return isNaN(o.Values[0]) })
 }
 
 // posterior returns the process, conditioned on every summary.

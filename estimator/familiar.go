@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"math"
+	"slices"
 
 	"reefnode/internal/vec"
 )
@@ -19,14 +20,16 @@ type Familiarity struct {
 
 // Familiarity reads every summary.
 func (m *Map) Familiarity() Familiarity {
-	f := Familiarity{Cells: len(m.Summaries().Cells)}
+	// A peer's cell may have no features yet.
+	rows := slices.DeleteFunc(everyIndex(len(m.Summaries().Cells)), func(i int) bool { return math.IsNaN(m.spectra.row(i)[2]) })
+	f := Familiarity{Cells: len(rows)}
 	if f.Cells == 0 || m.site.Spectral.StandInScale {
 		return Familiarity{} // nothing to compare, or nothing to compare with
 	}
 	features := make([]float32, m.codec.Encoder.Out)
 	mean := m.MeanSpectra(features)
 	var spectrum []float32
-	for row := range f.Cells {
+	for _, row := range rows {
 		m.spectra.observation(row, 0, features)
 		if likenessTrust(features) < 0.5 {
 			f.Unlike += 1 / float64(f.Cells)

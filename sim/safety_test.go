@@ -135,7 +135,7 @@ func TestAShutdownSendsTheVehicleUpAndAnOrderResumes(t *testing.T) {
 	if fly(t, f, time.Minute); f.Core.Loop.Memory().EndReason() != loop.Stopped || f.World.Vehicle.Truth().Depth > 0.5 {
 		t.Fatalf("without an order it is %s", f.Core.Loop.Memory().Phase)
 	}
-	f.Core.Handle(loop.Order{Start: true})
+	f.Core.Handle(loop.Order{Verb: survey.Start})
 	fly(t, f, time.Hour)
 	if wantEnd(t, f, loop.DistanceSpent); f.World.Distance > 600 || apart(f, f.World.Track[0]) > 1.1 {
 		t.Errorf("it flew %.0f m", f.World.Distance)
