@@ -12,6 +12,8 @@ type channel struct {
 	name   string
 	layout gp.Layout
 	prior  gp.Hyperprior
+	// ground, unless it is nil, completes the layout when that is first needed.
+	ground func() ground
 	ledger *ledger
 	first  int // of the ledger's values; layout.Outputs of them are read
 
@@ -39,6 +41,16 @@ func (c *channel) attach() *channel {
 	return c
 }
 
+// inputs returns the points that the process is defined on.
+func (c *channel) inputs() gp.Inputs {
+	if c.layout.Inputs.Values == nil {
+		g := c.ground()
+		c.layout.Inputs, c.layout.Inducing = g.Inputs, g.inducing
+		c.prior.Median.(*gp.Additive).Relevance = slices.Repeat([]float64{1}, g.Relevances())
+	}
+	return c.layout.Inputs
+}
+
 func (c *channel) touch(row int) {
 	if c.process != nil {
 		c.pending[row] = true
@@ -51,7 +63,7 @@ func (c *channel) adopt(fit Fit) {
 }
 
 func (c *channel) kernel() gp.Kernel {
-	switch {
+	switch c.inputs(); {
 	case c.fit.Additive != nil:
 		return c.fit.Additive
 	case c.fit.Product != nil:
@@ -102,7 +114,8 @@ func (c *channel) observations(rows []int) []gp.Observation {
 // posterior returns the process, conditioned on every summary.
 func (c *channel) posterior() *gp.Process {
 	if c.process == nil {
-		c.process = gp.New(c.layout, c.kernel())
+		kernel := c.kernel()
+		c.process = gp.New(c.layout, kernel)
 		c.process.Observe(c.observations(nil)...)
 	} else if len(c.pending) > 0 {
 		c.process.Observe(c.observations(slices.Collect(maps.Keys(c.pending)))...)

@@ -3,6 +3,7 @@ package estimator
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"reefnode/estimator/gp"
 )
@@ -20,25 +21,35 @@ const (
 // features that tell coral from algae are too noisy to map one by one.
 func (m *Map) prepareDefault() (err error) {
 	s := m.site
-	in := inputs(s, looks(s, m.mapped))
-	inducing := gp.Spread(in, Thin(m.mapped, 2000), inducingPoints)
-	m.assemble = func(m *Map) { m.assembleDefault(in, inducing) }
+	m.prepareOn(inputs(s, looks(s, m.mapped)), false)
 	if s.Spectral != nil {
 		m.codec, err = loadCodec(s, s.Spectral.Models)
 	}
 	return err
 }
 
-func (m *Map) assembleDefault(in gp.Inputs, inducing []int) {
+// prepareOn takes the cells' looks. What photos and labels need besides is left
+// until there are some, so a survey of spectra never pays for it.
+func (m *Map) prepareOn(in gp.Inputs, placeless bool) {
+	s, mapped := m.site, m.mapped
+	spectral := sync.OnceValue(func() ground { return groundOf(in, mapped) })
+	habitat := sync.OnceValue(func() ground { return groundOf(withPatches(in, s, mapped), mapped) })
+	m.assemble = func(m *Map) { m.assembleDefault(spectral, habitat, placeless) }
+}
+
+func (m *Map) assembleDefault(spectral, habitat func() ground, placeless bool) {
 	s := m.site
 	classes := m.own
 	build := func(c channel, outputs int, freedom, noise float64) *channel {
-		c.layout = gp.Layout{Inputs: in, Outputs: outputs, Inducing: inducing, Neighbours: neighbours}
-		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: &gp.Additive{
-			Offset: 0.55, Linear: 0.6, Look: 0.6, LookLength: 2,
-			Place: 0.4, PlaceLength: m.patchSize(), Noise: noise,
-			Relevance: slices.Repeat([]float64{1}, in.Dims-2),
-		}}
+		median := &gp.Additive{Offset: 0.55, Linear: 0.6, Look: 0.6, LookLength: 2, Place: 0.4, PlaceLength: m.patchSize(), Noise: noise}
+		if c.ground = spectral; c.ledger != m.spectra {
+			c.ground = habitat
+		}
+		if placeless {
+			median.Place = 1e-4
+		}
+		c.layout = gp.Layout{Outputs: outputs, Neighbours: neighbours}
+		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: median}
 		c.calibrated = true
 		return c.attach()
 	}

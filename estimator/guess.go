@@ -126,7 +126,7 @@ func (c *channel) weighGuess() {
 			both[i].Values = append(both[i].Values, c.output(j, c.guess[j][o.Point]))
 		}
 	}
-	gram := gp.Gram(c.layout.Inputs, c.kernel(), both)
+	gram := gp.Gram(c.inputs(), c.kernel(), both)
 	precision, pull := 1/variance, mean/variance
 	for j := range n {
 		precision += float64(gram[(n+j)*2*n+n+j]) * c.prior.Freedom / float64(n)

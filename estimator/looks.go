@@ -55,7 +55,7 @@ func looks(s *site.Site, mapped []int) [][]float32 {
 	// learn that such cells are not usual.
 	gaps := make([]float32, s.Grid.Cells())
 	var bands [][]float32
-	for _, band := range s.Prior {
+	for _, band := range besidesDepth(s, sample) {
 		layer := seabedLayer(band.Values, depth, mapped, sample)
 		if layer == nil {
 			continue

@@ -44,8 +44,7 @@ type source struct {
 	bias []float64
 }
 
-// New returns a site's map before any sample.
-func New(s *site.Site, model string) (*Map, error) {
+func newMap(s *site.Site) (*Map, error) {
 	m := &Map{site: s, own: len(s.Classes), mapped: s.MappedCells()}
 	if len(m.mapped) == 0 {
 		return nil, errors.New("the site has no mapped cells")
@@ -54,7 +53,15 @@ func New(s *site.Site, model string) (*Map, error) {
 		return nil, errors.New("the site has no classes: prepare it with --library, --image-model or --classes")
 	}
 	m.probes = Thin(m.mapped, 1000)
-	var err error
+	return m, nil
+}
+
+// New returns a site's map before any sample.
+func New(s *site.Site, model string) (*Map, error) {
+	m, err := newMap(s)
+	if err != nil {
+		return nil, err
+	}
 	switch model {
 	case "default":
 		err = m.prepareDefault()
@@ -78,7 +85,9 @@ func (m *Map) Fresh() *Map {
 	f.assemble(f)
 	theirs := m.channels()
 	for i, c := range f.channels() {
-		c.prior = theirs[i].prior
+		if c.ground == nil {
+			c.prior = theirs[i].prior
+		}
 	}
 	return f
 }

@@ -103,7 +103,8 @@ type Problem struct {
 func (m *Map) Problems() []Problem {
 	var all []Problem
 	for _, c := range m.informed()[0].channels {
-		all = append(all, Problem{c.layout, c.kernel(), c.observations(nil)})
+		kernel := c.kernel()
+		all = append(all, Problem{c.layout, kernel, c.observations(nil)})
 	}
 	return all
 }

@@ -69,7 +69,7 @@ func (m *Map) Adopt(t Tuning) {
 		fit, ok := t.Channels[c.name]
 		switch {
 		case !ok:
-		case fit.Additive != nil && len(fit.Additive.Relevance) != c.layout.Inputs.Dims-2,
+		case fit.Additive != nil && len(fit.Additive.Relevance) != c.inputs().Relevances(),
 			fit.Spread != nil && len(fit.Spread) != c.layout.Outputs:
 			c.refit()
 		default:
@@ -84,7 +84,7 @@ func (c *channel) refit() {
 		c.adopt(Fit{Doubt: c.doubts()})
 	}
 	c.weighGuess()
-	switch k := gp.Fit(c.layout.Inputs, c.prior, c.observations(nil)).(type) {
+	switch k := gp.Fit(c.inputs(), c.prior, c.observations(nil)).(type) {
 	case *gp.Additive:
 		c.fit.Additive = k
 	case *gp.Product:

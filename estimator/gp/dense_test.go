@@ -13,10 +13,11 @@ func covariance(in Inputs, kernel Kernel, a, b int) float64 {
 	bx, by := in.place(b)
 	apart := math.Hypot(float64(ax-bx), float64(ay-by))
 	var dot, square float64
-	for d, v := range in.look(a) {
-		u, w := float64(v), float64(in.look(b)[d])
+	for d, v := range in.Look(nil, a) {
+		u, w := float64(v), float64(in.Look(nil, b)[d])
 		if k, ok := kernel.(*Additive); ok {
-			u, w = u*k.Relevance[d], w*k.Relevance[d]
+			relevance := k.Relevance[min(d, in.Dims-2)]
+			u, w = u*relevance, w*relevance
 		}
 		dot, square = dot+u*w, square+(u-w)*(u-w)
 	}
@@ -25,8 +26,11 @@ func covariance(in Inputs, kernel Kernel, a, b int) float64 {
 	}
 	k := kernel.(*Additive)
 	matern := func(r float64) float64 { return (1 + math.Sqrt(3)*r) * math.Exp(-math.Sqrt(3)*r) }
+	if apart /= k.PlaceLength; k.AlikeLength > 0 {
+		apart = math.Hypot(apart, math.Sqrt(square)/k.AlikeLength)
+	}
 	return k.Offset*k.Offset + k.Linear*k.Linear*dot +
-		k.Look*k.Look*matern(math.Sqrt(square)/k.LookLength) + k.Place*k.Place*matern(apart/k.PlaceLength)
+		k.Look*k.Look*matern(math.Sqrt(square)/k.LookLength) + k.Place*k.Place*matern(apart)
 }
 
 // dense is the textbook Gaussian process, in float64.
@@ -121,7 +125,7 @@ func randomKernel(rng *rand.Rand, features int) Kernel {
 	if rng.IntN(4) == 0 {
 		return &Product{about(1), about(300), about(1), about(0.2)}
 	}
-	k := &Additive{about(0.5), about(0.6), about(0.6), about(1.5), about(0.4), about(150), about(0.15), nil}
+	k := &Additive{about(0.5), about(0.6), about(0.6), about(1.5), about(0.4), about(150), about(0.15), nil, float64(rng.IntN(3))}
 	for range features {
 		k.Relevance = append(k.Relevance, about(1))
 	}

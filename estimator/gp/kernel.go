@@ -12,6 +12,10 @@ import (
 type Inputs struct {
 	Dims   int       // 2 for the position, plus the features
 	Values []float32 // Dims for each point
+	// Coarse holds more features, a layer of points each, in units of Step. Only
+	// the additive kernel takes them, and gives them one relevance.
+	Coarse [][]int8
+	Step   float32
 
 	lo, hi [2]float32 // of the positions, once measured
 }
@@ -33,6 +37,21 @@ func (in Inputs) place(point int) (x, y float32) {
 
 func (in Inputs) look(point int) []float32 { return in.Values[point*in.Dims+2 : (point+1)*in.Dims] }
 
+// Features counts a point's features, the coarse ones too.
+func (in Inputs) Features() int { return in.Dims - 2 + len(in.Coarse) }
+
+// Relevances is how many an [Additive] kernel on these inputs has.
+func (in Inputs) Relevances() int { return in.Dims - 2 + min(1, len(in.Coarse)) }
+
+// Look appends all of a point's features to dst.
+func (in Inputs) Look(dst []float32, point int) []float32 {
+	dst = append(dst, in.look(point)...)
+	for _, layer := range in.Coarse {
+		dst = append(dst, in.Step*float32(layer[point]))
+	}
+	return dst
+}
+
 // Kernel is a covariance function, with the noise of an observation. It is an
 // *Additive or a *Product.
 type Kernel interface {
@@ -51,7 +70,8 @@ type Kernel interface {
 //	k = Offset² + Linear²·u·u′ + Look²·M(|u−u′|/LookLength) + Place²·M(|p−p′|/PlaceLength)
 //
 // where p is position, u the features each times its Relevance, and M the
-// Matérn 3/2 function, M(r) = (1 + √3r)·exp(−√3r).
+// Matérn 3/2 function, M(r) = (1 + √3r)·exp(−√3r). With an AlikeLength, the last
+// term's r² also has |u−u′|²/AlikeLength², so that it stops at a change of look.
 type Additive struct {
 	Offset      float64   `json:"offset"`
 	Linear      float64   `json:"linear"`
@@ -61,6 +81,7 @@ type Additive struct {
 	PlaceLength float64   `json:"place_length"`
 	Noise       float64   `json:"noise"` // standard deviation
 	Relevance   []float64 `json:"relevance"`
+	AlikeLength float64   `json:"alike_length,omitempty"`
 }
 
 func (k *Additive) global(w *pairs, dst *matrix) {
@@ -72,7 +93,11 @@ func (k *Additive) global(w *pairs, dst *matrix) {
 }
 
 func (k *Additive) addLocal(w *pairs, dst *matrix) {
-	w.squares.zero(len(w.a), len(w.b))
+	if k.AlikeLength > 0 {
+		w.lookDistances(3 / (k.AlikeLength * k.AlikeLength))
+	} else {
+		w.squares.zero(len(w.a), len(w.b))
+	}
 	w.addPlaceDistances(3 / (k.PlaceLength * k.PlaceLength))
 	w.addMatern(dst, k.Place*k.Place)
 }
@@ -80,7 +105,7 @@ func (k *Additive) addLocal(w *pairs, dst *matrix) {
 func (k *Additive) variance(look []float32) float32 {
 	dot := 0.0
 	for d, v := range look {
-		u := float64(v) * k.Relevance[d]
+		u := float64(v) * k.Relevance[min(d, len(k.Relevance)-1)]
 		dot += u * u
 	}
 	return float32(k.Offset*k.Offset + k.Linear*k.Linear*dot + k.Look*k.Look + k.Place*k.Place)
@@ -94,6 +119,9 @@ func (k *Additive) free() (Kernel, []*float64) {
 	params := []*float64{&c.Offset, &c.Linear, &c.Look, &c.LookLength, &c.Place, &c.PlaceLength, &c.Noise}
 	for d := range c.Relevance {
 		params = append(params, &c.Relevance[d])
+	}
+	if c.AlikeLength > 0 {
+		params = append(params, &c.AlikeLength)
 	}
 	return &c, params
 }

@@ -96,7 +96,7 @@ func (l *local) evaluate(s *strip, points []int) {
 	l.phi.addSquares(s.variance)
 	l.v.addSquares(s.variance)
 	for i, point := range points {
-		s.variance[i] = max(l.p.kernel.variance(l.p.in.look(point))-s.variance[i], 0)
+		s.variance[i] = max(l.p.kernel.variance(l.pairs.look(point))-s.variance[i], 0)
 	}
 }
 

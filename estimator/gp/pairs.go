@@ -15,7 +15,7 @@ type pairs struct {
 	left, right matrix
 	terms       matrix
 	squares     matrix // squared distances
-	spare       []float32
+	spare, one  []float32
 }
 
 // cross sets dst to the kernel between a and b.
@@ -29,16 +29,26 @@ func (w *pairs) global(dst *matrix, k Kernel, a, b []int) {
 	k.global(w, dst)
 }
 
-// weigh gathers the looks, each feature times its weight; nil weighs them by 1.
+// look returns all of a point's features, until the next call.
+func (w *pairs) look(point int) []float32 {
+	if w.in.Coarse == nil {
+		return w.in.look(point)
+	}
+	w.one = w.in.Look(w.one[:0], point)
+	return w.one
+}
+
+// weigh gathers the looks, each feature times its weight. The last weight serves
+// for any further features; nil weighs them all by 1.
 func (w *pairs) weigh(weights []float64) {
-	d := w.in.Dims - 2
+	d := w.in.Features()
 	w.left.shape(len(w.a), d+2)
 	w.right.shape(d+2, len(w.b))
 	gather := func(dst []float32, stride, point int) {
 		var square float32
-		for j, v := range w.in.look(point) {
+		for j, v := range w.look(point) {
 			if weights != nil {
-				v *= float32(weights[j])
+				v *= float32(weights[min(j, len(weights)-1)])
 			}
 			dst[j*stride] = v
 			square += v * v
@@ -58,7 +68,7 @@ func (w *pairs) weigh(weights []float64) {
 func (w *pairs) addDots(dst *matrix, offset, scale float64) {
 	w.terms.scaled(&w.left, float32(scale))
 	for i := range w.a {
-		tail := w.terms.row(i)[w.in.Dims-2:]
+		tail := w.terms.row(i)[w.left.cols-2:]
 		tail[0], tail[1] = float32(offset), 0
 	}
 	dst.add(&w.terms, &w.right)
@@ -68,7 +78,7 @@ func (w *pairs) addDots(dst *matrix, offset, scale float64) {
 func (w *pairs) lookDistances(scale float64) {
 	w.terms.scaled(&w.left, float32(-2*scale))
 	for i := range w.a {
-		tail := w.terms.row(i)[w.in.Dims-2:]
+		tail := w.terms.row(i)[w.left.cols-2:]
 		tail[0], tail[1] = -tail[1]/2, float32(scale)
 	}
 	w.squares.product(&w.terms, &w.right)

@@ -16,7 +16,7 @@ func near(t *testing.T, what string, got float32, want, tolerance float64) {
 }
 
 func typical(features int) *Additive {
-	return &Additive{0.5, 0.6, 0.6, 1.5, 0.4, 150, 0.15, slices.Repeat([]float64{1}, features)}
+	return &Additive{0.5, 0.6, 0.6, 1.5, 0.4, 150, 0.15, slices.Repeat([]float64{1}, features), 0}
 }
 
 func layoutOf(in Inputs, outputs int) Layout {
@@ -30,6 +30,12 @@ func TestMatchesDenseProcess(t *testing.T) {
 		features, outputs := rng.IntN(6), 1+rng.IntN(3)
 		in := lattice(rng, 14, features)
 		k := randomKernel(rng, features)
+		if additive, ok := k.(*Additive); ok && seed%2 == 0 {
+			in.Coarse, in.Step, additive.Relevance = [][]int8{make([]int8, 14*14), make([]int8, 14*14)}, 0.005, append(additive.Relevance, 1.3)
+			for i := range 2 * 14 * 14 {
+				in.Coarse[i%2][i/2] = int8(rng.Int32())
+			}
+		}
 		layout := Layout{in, outputs, Spread(in, everyPoint(in), rng.IntN(40)), 1 + rng.IntN(100)}
 		observed := observe(rng, in, 1+rng.IntN(layout.Neighbours), outputs, 0.2)
 		p := New(layout, k)

@@ -15,6 +15,7 @@ func Spread(in Inputs, candidates []int, count int) []int {
 	odds := slices.Repeat([]float64{1e9}, len(candidates))
 	urn := sampleuv.NewWeighted(odds, source)
 	var picked []int
+	w := pairs{in: in}
 	for len(picked) < count && len(candidates) > 0 {
 		urn.ReweightAll(odds)
 		at, ok := urn.Take()
@@ -22,10 +23,10 @@ func Spread(in Inputs, candidates []int, count int) []int {
 			break
 		}
 		picked = append(picked, candidates[at])
-		look := in.look(candidates[at])
+		look := in.Look(nil, candidates[at])
 		for i, point := range candidates {
 			square := 0.0
-			for d, v := range in.look(point) {
+			for d, v := range w.look(point) {
 				square += float64(v-look[d]) * float64(v-look[d])
 			}
 			odds[i] = min(odds[i], square)
