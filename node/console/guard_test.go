@@ -129,16 +129,18 @@ func TestOnlyAPortThatWasAskedForMustBeFree(t *testing.T) {
 	if _, err := Open(Options{Address: taken}, nil); err == nil || !strings.Contains(err.Error(), taken) {
 		t.Errorf("a second console on %s: %v", taken, err)
 	}
+	if said, err := (Options{Address: taken}).Probe(); err == nil {
+		t.Errorf("the pre-dive check says that %s", said)
+	}
 }
 
 func TestAConsoleThatIsOffTakesEveryCall(t *testing.T) {
 	c, err := Open(Options{Address: Off}, nil)
-	if c != nil || err != nil || c.Actions() != nil {
+	if c != nil || err != nil || c.Actions() != nil || c.MapWanted() != nil {
 		t.Fatal(c, err)
 	}
 	c.Publish(View{})
 	c.Say(Fine, "nothing")
-	c.OfferMap(nil)
 	c.Settle(1, Refused, "")
 	c.Close()
 }

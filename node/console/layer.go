@@ -25,7 +25,8 @@ type layer struct {
 	Ramp    []string      `json:"ramp"`
 	Top     float32       `json:"top"`
 	Classes []key         `json:"classes"`
-	Age     time.Duration `json:"age"` // of the map that it shows
+	Sampled int           `json:"sampled"` // cells
+	Age     time.Duration `json:"age"`     // of the map that it shows
 }
 
 type key struct {
@@ -69,7 +70,7 @@ func (c *Console) serveLayer(w http.ResponseWriter, r *http.Request) {
 		}
 		class := max(0, min(int(number(r, "class")), len(s.classes)-1))
 		l.Grid, l.Age, l.Classes = s.grid(g), time.Since(s.copied), legend(classKeys(s.classes))
-		l.Tag = fmt.Sprint(name, class, s.window, s.edition)
+		l.Tag, l.Sampled = fmt.Sprint(name, class, s.window, s.edition), s.sampled
 		img = l.draw(s, name, class)
 	default:
 		http.Error(w, "the layers are prior, chart, cover, share and uncertainty", http.StatusNotFound)

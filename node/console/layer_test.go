@@ -72,7 +72,11 @@ func TestTheMapIsBorrowedOnlyForABrowserAndRedrawnOnlyWhenItChanges(t *testing.T
 	s := reef(30)
 	c, m := open(t, Options{}, s), surveyed(t, s, 10)
 	fetch[state](t, c, "state", "")
-	c.OfferMap(nil) // which would panic if it were used
+	select {
+	case <-c.MapWanted():
+		t.Fatal("the map is wanted with no layer asked for")
+	case <-time.After(100 * time.Millisecond):
+	}
 	if r, _ := call(t, c.URL()+"api/layer?name=cover", ""); r.StatusCode != http.StatusServiceUnavailable {
 		t.Errorf("with the map's owner busy: %s", r.Status)
 	}
@@ -150,7 +154,6 @@ func TestBrowsersThatStopReadingHoldUpNobody(t *testing.T) {
 		c.Publish(View{Samples: i})
 		c.Say(Fine, "a line")
 		c.ShowPhoto([]byte{1})
-		c.OfferMap(m)
 	}
 	if got := fetch[state](t, c, "state", ""); got.Samples != 9999 || len(got.Lines) != keptLines {
 		t.Errorf("another browser sees %d samples and %d lines", got.Samples, len(got.Lines))

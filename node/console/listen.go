@@ -60,6 +60,16 @@ func isLoopback(host string) bool {
 	return host == "localhost" || err == nil && address.IsLoopback()
 }
 
+// Probe says where [Open] would serve, or why it could not. It makes a missing
+// token, so that the page can be given it before the dive.
+func (o Options) Probe() (string, error) {
+	l, _, err := listen(o)
+	if err != nil {
+		return "", err
+	}
+	return "it will be at " + urlOf(l), l.Close()
+}
+
 func listen(o Options) (net.Listener, *guard, error) {
 	if err := o.Validate(); err != nil {
 		return nil, nil, err

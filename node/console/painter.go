@@ -34,15 +34,6 @@ func (c *Console) MapWanted() <-chan func(*estimator.Map) {
 	return c.painter.wanted
 }
 
-// OfferMap answers [Console.MapWanted], for an owner that polls.
-func (c *Console) OfferMap(m *estimator.Map) {
-	select {
-	case lend := <-c.MapWanted():
-		lend(m)
-	default:
-	}
-}
-
 // painter predicts cover from its own copy of the map, for one request at a time.
 type painter struct {
 	wanted chan func(*estimator.Map)
@@ -70,6 +61,7 @@ type sheet struct {
 	estimator.Moments
 	rows    []int // of each pixel in the moments, or -1 where nothing is mapped
 	classes []string
+	sampled int // cells
 	edition int
 	copied  time.Time
 }
@@ -113,6 +105,11 @@ func (p *painter) paint(ctx context.Context, w window) (sheet, error) {
 	return s, nil
 }
 
+// copyOf is all that is done on the goroutine of the map's owner.
+func copyOf(m *estimator.Map) (*estimator.Map, contents) {
+	return m.Fresh(), contents{m.Ledgers().Clone(), m.Tuning(), m.Site().Classes}
+}
+
 // borrow brings the copy up to date, if the map's owner is free.
 func (p *painter) borrow() error {
 	var fresh *estimator.Map
@@ -121,7 +118,7 @@ func (p *painter) borrow() error {
 	select {
 	case p.wanted <- func(m *estimator.Map) {
 		defer close(lent)
-		fresh, now = m.Fresh(), contents{m.Ledgers().Clone(), m.Tuning(), m.Site().Classes}
+		fresh, now = copyOf(m)
 	}:
 		<-lent
 	case <-time.After(lendWithin):
@@ -144,7 +141,7 @@ func (p *painter) borrow() error {
 
 func (p *painter) predict(w window) sheet {
 	site := p.copy.Site()
-	s := sheet{window: w, classes: site.Classes, edition: p.edition, copied: p.copied}
+	s := sheet{window: w, classes: site.Classes, sampled: p.copy.Sampled(), edition: p.edition, copied: p.copied}
 	var cells []int
 	for _, cell := range w.cells(site.Grid) {
 		row := -1

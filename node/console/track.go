@@ -20,9 +20,6 @@ type track struct {
 	edition int
 }
 
-// Trace extends a member's track, as when a survey is resumed.
-func (c *Console) Trace(member int, at geo.XY) { c.locked(func() { c.track.add(member, at) }) }
-
 func (t *track) add(member int, at geo.XY) {
 	if before, ok := t.latest[member]; ok && before.Distance(at) < math.Ldexp(finestStep, t.edition) {
 		return

@@ -78,6 +78,7 @@ declare namespace api {
     ramp: string[] | null;
     top: number;
     classes: Key[] | null;
+    sampled: number;
     age: number;
   }
 

@@ -11,7 +11,7 @@ import (
 type View struct {
 	// Members are the vehicles and divers, this end first if it is one of them.
 	Members []Member `json:"members"`
-	Samples int      `json:"samples"` // in the map, whoever took them
+	Samples int      `json:"samples"` // that this end has taken
 	Devices []Device `json:"devices"`
 	Alarms  []Alarm  `json:"alarms"` // those that hold now
 	Dive    *Dive    `json:"dive"`   // nil if this end guides no diver
@@ -21,7 +21,7 @@ type View struct {
 
 // Member is a vehicle or a diver.
 type Member struct {
-	ID    int    `json:"id"`
+	ID    int    `json:"id"` // 0 for this end
 	Name  string `json:"name"`
 	Diver bool   `json:"diver"`
 	// Orders says that it can be given orders from here.

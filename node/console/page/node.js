@@ -80,7 +80,7 @@ export const now = () => (node.state?.now ?? 0) + silence() * second;
 
 export const members = () => node.state?.members ?? [];
 
-export const chosen = () => members().find((m) => m.id === node.chosen) ?? members()[0];
+export const chosen = () => members().find((m) => m.id === node.chosen) ?? members().find((m) => m.orders) ?? members()[0];
 
 /** @returns {Promise<void>} */
 export async function poll() {

@@ -8,7 +8,7 @@ import { picked, pickedPosition } from "./place.js";
 /** @type {Record<string, {name: string, meaning: string}>} */
 const orders = {
   start: { name: "Start", meaning: "It begins the survey, or goes on with it. It must be armed, in GUIDED." },
-  hold: { name: "Hold", meaning: "It stops and keeps its place until Start. Its budget runs on, and still brings it home." },
+  hold: { name: "Hold", meaning: "It stops and keeps its place until Start. It still goes home when its time or battery runs low." },
   look: { name: "Look here", meaning: "It samples as near the cross as it safely can, if its budget allows, and then goes on." },
   return: { name: "Return", meaning: "It goes to the recovery point and comes up. This ends the survey." },
   surface: { name: "Surface", meaning: "It comes straight up where it is. This ends the survey." },

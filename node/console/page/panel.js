@@ -39,7 +39,7 @@ function showMember(m, samples) {
       "figures",
       figure("Depth", typeof m?.depth === "number" ? `${m.depth.toFixed(1)} m` : "–"),
       figure("Heading", typeof m?.heading === "number" ? bearing(m.heading) : "–"),
-      figure("Samples", samples.toLocaleString("en")),
+      m && m.id !== 0 ? figure("Heard", ago(m.age)) : figure("Samples", samples.toLocaleString("en")),
     ),
     ...(m?.budgets ?? []).map(gauge),
   );
