@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"reefnode/node/console"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/site"
@@ -75,7 +76,7 @@ func (w *wiring) attach(s *session, o Options) (detach func(), err error) {
 }
 
 // work is the goroutine that owns the worker.
-func (n *Node) work(w *Worker, jobs <-chan loop.Job, results chan<- loop.Event, do func(loop.Job) loop.Event) {
+func (n *Node) work(w *Worker, jobs <-chan loop.Job, results chan<- loop.Event, do func(loop.Job) loop.Event, c *console.Console) {
 	for {
 		select {
 		case job := <-jobs:
@@ -87,6 +88,8 @@ func (n *Node) work(w *Worker, jobs <-chan loop.Job, results chan<- loop.Event, 
 			}
 		case f := <-n.onWorker:
 			f(w)
+		case lend := <-c.MapWanted():
+			lend(w.Map)
 		case <-n.stopped:
 			return
 		}

@@ -12,6 +12,7 @@ import (
 	"reefnode/drivers/port"
 	"reefnode/drivers/spectrometer"
 	"reefnode/drivers/spectrometer/attach"
+	"reefnode/node/console"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -21,6 +22,7 @@ type Options struct {
 	Site, Survey string // files
 	Autopilot    string // URL; a tablet has none
 	Link         LineOptions
+	Console      *console.Options // nil for none
 	// Each of Attach is called before a new survey is created. The node calls stop as it ends.
 	Attach []func(*Node) (stop func(), err error)
 	// With a URL for neither sensor the vehicle is flown, and nothing sampled.
@@ -59,13 +61,17 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 	if s.file != nil {
 		open = port.Await
 	}
+	w := &wiring{log: o.Log, alive: o.Alive}
+	if w.console, err = s.openConsole(o); err != nil {
+		return nil, err
+	}
+	defer w.console.Close()
 	// The spectrometer goes first, as opening it may take a second, which
 	// would leave the autopilot's positions waiting.
 	sensor, err := spectrometer.New(o.Spectrometer, s.site.Spectral)
 	if err != nil {
 		return nil, err
 	}
-	w := &wiring{log: o.Log, alive: o.Alive}
 	if o.Spectrometer.URL != "" {
 		if w.sensor, err = attach.Open(ctx, o.Spectrometer, s.site.Spectral, s.file != nil, o.Log); err != nil {
 			return nil, err
@@ -113,6 +119,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 		w.darkroom.start(func(file []byte, instant time.Duration) loop.Photo { return examine(s.lens, file, instant) }, s.file, o)
 		core.Store, core.Skipped = w.darkroom.keep, w.darkroom.skipped
 	}
+	w.watch(core, s, o)
 	if w.line != nil {
 		if err := w.line.join(core, s, o, w.recorder); err != nil {
 			return nil, errors.Join(err, w.recorder.close())

@@ -8,6 +8,7 @@ import (
 
 	"reefnode/drivers/port"
 	"reefnode/drivers/spectrometer/attach"
+	"reefnode/node/console"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
@@ -17,6 +18,8 @@ type wiring struct {
 	autopilot *port.Port // nil on a tablet
 	line      *line      // nil without a link
 	node      *Node
+	console   *console.Console // nil without one, as is the watcher
+	watcher   *Watcher
 	sensor    *attach.Ports // nil without a spectrometer
 	darkroom  *darkroom     // nil without a camera
 	working   sync.WaitGroup
@@ -52,7 +55,7 @@ const lingerLimit = 10 * time.Minute
 func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(loop.Job) loop.Event) {
 	jobs, results := make(chan loop.Job), make(chan loop.Event)
 	defer w.node.stop()
-	w.working.Go(func() { w.node.work(worker, jobs, results, do) })
+	w.working.Go(func() { w.node.work(worker, jobs, results, do, w.console) })
 
 	ticker, progress := time.NewTicker(100*time.Millisecond), time.NewTicker(30*time.Second)
 	defer ticker.Stop()
@@ -73,6 +76,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 		last = now
 	}
 	core.Tick() // an autopilot that listens on UDP says nothing until it hears from us
+	defer w.watcher.Show()
 	defer core.Tally()
 	var spectra <-chan attach.Chunk
 	if w.sensor != nil {
@@ -124,6 +128,9 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 		case f := <-w.node.onLoop:
 			advance()
 			f(core)
+		case action := <-w.console.Actions():
+			advance()
+			w.watcher.Act(action)
 		case chunk := <-spectra:
 			advance()
 			deaf := last.Before(deafUntil)
@@ -145,6 +152,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 		case <-ticker.C:
 			advance()
 			core.Tick()
+			w.watcher.Show()
 			if w.alive != nil {
 				w.alive()
 			}

@@ -68,7 +68,7 @@ func runFlags(c *cobra.Command, o *node.Options) {
 		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL+o.Camera.URL == "") {
 			return errors.New("--samples needs --spectrometer or --camera, and --distance, --time or --battery")
 		}
-		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate(), o.Link.Validate()); err != nil || folder == "" || o.Survey != "" {
+		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate(), o.Link.Validate(), o.Console.Validate()); err != nil || folder == "" || o.Survey != "" {
 			return err
 		}
 		if err := o.UseFolder(folder); err != nil {
@@ -90,6 +90,7 @@ func runFlags(c *cobra.Command, o *node.Options) {
 	linkFlags(f, &o.Link)
 	f.IntVar(&o.Mission.Member, "member", 0, "this vehicle's `number` in a --fleet, from 1; each begins on its own part of the site")
 	f.IntVar(&o.Mission.Fleet, "fleet", 0, "how many `vehicles` set out together, up to 8")
+	o.Console = consoleFlags(f)
 	f.Var(choice(&clock, "system", "autopilot"), "clock", "autopilot follows a sped-up simulator's time")
 	autopilotFlags(f, &o.IDs)
 }

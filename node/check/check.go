@@ -9,6 +9,7 @@ import (
 
 	"reefnode/drivers/spectrometer/attach"
 	"reefnode/node"
+	"reefnode/node/console"
 	"reefnode/node/survey"
 	"reefnode/site"
 )
@@ -115,6 +116,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	d.item("camera", func() (string, error) { return d.camera(ctx) }, "site")
 	if o.Link.URL != "" {
 		d.item("link", func() (string, error) { return node.ProbeLink(o.Link) })
+	}
+	if c := o.Console; c != nil && c.Address+c.TokenFile != "" && c.Address != console.Off {
+		d.item("console", c.Probe)
 	}
 	listening.Wait()
 	d.item("autopilot", func() (string, error) {
