@@ -6,7 +6,9 @@ import (
 	"math"
 	"path/filepath"
 	"strconv"
+	"strings"
 
+	"reefnode/site/geo"
 	"reefnode/site/table"
 )
 
@@ -46,7 +48,7 @@ func (r *Result) writeSamples(w io.Writer) error {
 func (r *Result) writeRejections(w io.Writer) error {
 	rows := [][]string{{"file", "line", "reason"}}
 	for _, x := range r.Rejections {
-		rows = append(rows, []string{table.Text(filepath.Base(x.File)), strconv.Itoa(x.Line), x.Reason})
+		rows = append(rows, []string{table.Text(filepath.Base(x.File)), strconv.Itoa(x.Line), table.Text(x.Reason)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -59,6 +61,18 @@ func writeSpectra(w io.Writer, wavelengths []float64, spectra []spectrum) error 
 		for b, nm := range wavelengths {
 			rows = append(rows, []string{exact(s.lat), exact(s.lon), exact(nm), short(s.mean[b]), short(s.low[b]), short(s.high[b])})
 		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func (r *Result) writeEvents(w io.Writer) error {
+	rows := [][]string{{"time_s", "event", "detail", "safety", "lat", "lon"}}
+	for _, e := range r.Events {
+		row := []string{strconv.FormatFloat(e.Time.Seconds(), 'f', 1, 64), table.Text(e.What), table.Text(e.Detail), strconv.FormatBool(e.Alert), "", ""}
+		if e.At != (geo.LatLon{}) {
+			row[4], row[5], _ = strings.Cut(e.At.String(), ",")
+		}
+		rows = append(rows, row)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -2,16 +2,14 @@ package report
 
 import (
 	"context"
-	"errors"
 
 	"reefnode/node/survey"
-	"reefnode/site/geo"
 )
 
 // Output says where a result goes.
 type Output struct {
-	Dir       string
-	SpectraAt []geo.LatLon
+	Dir string
+	Extras
 }
 
 // Export writes the outputs of survey files. A classifier with a path maps their
@@ -39,10 +37,10 @@ func Map(ctx context.Context, t Tables, out Output) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, out, t.Spectra, t.Labels, t.Pretrain, t.Photos.Positions)
+	return r.publish(ctx, out, append(t.Tracks, t.Spectra, t.Labels, t.Pretrain, t.Photos.Positions)...)
 }
 
 func (r *Result) publish(ctx context.Context, out Output, inputs ...string) (*Summary, error) {
-	r.SpectraAt = out.SpectraAt
-	return &r.Summary, Publish(out.Dir, inputs, func(scratch string) error { return errors.Join(r.Write(scratch), ctx.Err()) })
+	r.Extras = out.Extras
+	return &r.Summary, Publish(out.Dir, inputs, func(scratch string) error { return r.WriteUntil(ctx, scratch) })
 }

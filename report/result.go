@@ -23,8 +23,9 @@ type Result struct {
 	Events    []Event
 	// Rejections lists the rows of tables that were left out.
 	Rejections []Rejection
-	// SpectraAt lists places to report the predicted spectrum for.
-	SpectraAt []geo.LatLon
+	// Headers say how each survey was set up, in the order of their tracks.
+	Headers []survey.Header
+	Extras
 
 	// Albums hold the photos of each survey.
 	Albums map[*survey.File]*survey.Album
@@ -91,6 +92,10 @@ type Summary struct {
 	Totals   []Total `json:"cover_totals"`
 
 	*Score
+	// Learning is the map as it stood after each share of its samples.
+	Learning []Learnt `json:"learning,omitempty"`
+
+	Recipe
 
 	Files []string `json:"files"` // in the output folder, but for the survey
 }

@@ -48,16 +48,17 @@ type Format string
 const (
 	QGC     Format = ".plan"
 	GPX     Format = ".gpx"
+	KML     Format = ".kml"
 	GeoJSON Format = ".geojson"
 )
 
 // FormatOf returns the format that a file's name asks for.
 func FormatOf(path string) (Format, error) {
 	switch f := Format(strings.ToLower(filepath.Ext(path))); f {
-	case QGC, GPX, GeoJSON:
+	case QGC, GPX, KML, GeoJSON:
 		return f, nil
 	}
-	return "", fmt.Errorf("%s: its name must end in %s, %s or %s", path, QGC, GPX, GeoJSON)
+	return "", fmt.Errorf("%s: its name must end in %s, %s, %s or %s", path, QGC, GPX, KML, GeoJSON)
 }
 
 // CheckOut refuses a path that holds anything but an earlier route of ours. One
@@ -96,7 +97,7 @@ func (r *Route) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return whole.File(path, map[Format]func(io.Writer) error{QGC: r.writeQGC, GPX: r.writeGPX, GeoJSON: r.writeGeoJSON}[format])
+	return whole.File(path, map[Format]func(io.Writer) error{QGC: r.writeQGC, GPX: r.marks().WriteGPX, KML: r.marks().WriteKML, GeoJSON: r.writeGeoJSON}[format])
 }
 
 // object is a JSON object. Its keys are written in order, which puts "creator" first.
