@@ -40,12 +40,15 @@ func gateFlags(f *pflag.FlagSet, g *photo.Gates) {
 }
 
 // photoProgress speaks only in a job long enough to wonder about.
-func photoProgress() func(done, total int) {
+func photoProgress() func(done, total int) { return slowProgress("photos") }
+
+// slowProgress says nothing of a job that takes only a few seconds.
+func slowProgress(what string) func(done, total int) {
 	last := time.Now()
 	return func(done, total int) {
 		if time.Since(last) > 5*time.Second {
 			last = time.Now()
-			fmt.Fprintf(os.Stderr, "%d of %d photos\n", done, total)
+			fmt.Fprintf(os.Stderr, "%d of %d %s\n", done, total, what)
 		}
 	}
 }

@@ -24,13 +24,14 @@ import (
 // value is a flag that is parsed by a function.
 type value struct {
 	kind, text string
+	given      []string // each text, if it was set more than once
 	set        func(string) error
 }
 
 func (v *value) Type() string   { return v.kind }
 func (v *value) String() string { return v.text }
 func (v *value) Set(s string) error {
-	v.text = s
+	v.text, v.given = s, append(v.given, s)
 	return v.set(s)
 }
 

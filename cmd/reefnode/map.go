@@ -12,7 +12,7 @@ import (
 )
 
 func outputFlags(c *cobra.Command, out *report.Output) {
-	spectrumFlag(c.Flags(), &out.SpectraAt)
+	extraFlags(c, &out.Extras)
 	c.Flags().StringVar(&out.Dir, "out", "", "output `folder`")
 	require(c, "out")
 }

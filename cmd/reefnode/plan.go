@@ -18,7 +18,7 @@ func planCommand() *cobra.Command {
 		Use:   "plan X.site --start LAT,LON --distance M --out FILE",
 		Short: "Plan a fixed route before the dive, for QGroundControl, divers or a GIS",
 		Long: `Plan a whole survey for a vehicle or a dive team with no computer aboard. FILE's
-extension picks the format: .plan (QGroundControl, for ArduSub), .gpx or .geojson.
+extension picks the format: .plan (QGroundControl, for ArduSub), .gpx, .kml or .geojson.
 The route keeps clear of the charted seabed, and ends at the surface.`,
 		Example: `  reefnode plan reef.site --start -14.693061,145.457194 --distance 2000 --out dive.plan
   reefnode plan reef.site --start -14.693061,145.457194 --samples 8 --distance 900 --out divers.gpx`,
@@ -48,7 +48,7 @@ The route keeps clear of the charted seabed, and ends at the surface.`,
 	planningFlags(f, &o.Mission.Planning)
 	cobra.CheckErr(f.MarkHidden("until-sd"))
 	f.IntVar(&o.MaxItems, "max-items", o.MaxItems, "how many mission items the autopilot holds; a longer .plan is refused")
-	f.StringVar(&o.Out, "out", "", "output `file`: .plan, .gpx or .geojson")
+	f.StringVar(&o.Out, "out", "", "output `file`: .plan, .gpx, .kml or .geojson")
 	require(c, "start", "out")
 	return c
 }
