@@ -19,6 +19,7 @@ type Node struct {
 	Site    *site.Site
 	Mission survey.Mission
 	Origin  uint64
+	Resumed bool // the survey was begun by an earlier process
 
 	onLoop   chan func(*Core)
 	onWorker chan func(*Worker)
@@ -53,7 +54,7 @@ func lend[T any](ctx context.Context, n *Node, owner chan<- func(T), f func(T)) 
 // attach makes every attachment, or none.
 func (w *wiring) attach(s *session, o Options) (detach func(), err error) {
 	n := &Node{
-		Site: s.site, Mission: s.header.Mission, Origin: s.header.Origin,
+		Site: s.site, Mission: s.header.Mission, Origin: s.header.Origin, Resumed: s.file != nil,
 		onLoop: make(chan func(*Core)), onWorker: make(chan func(*Worker)), stopped: make(chan struct{}),
 	}
 	w.node, n.stop = n, sync.OnceFunc(func() { close(n.stopped) })

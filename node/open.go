@@ -2,6 +2,7 @@ package node
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -80,12 +81,14 @@ func (s *session) begin(o Options) (err error) {
 	if err := vet(s.site, o); err != nil {
 		return err
 	}
-	if o.Camera.URL != "" {
+	if o.Camera.URL != "" || o.Diver != nil {
 		AllowUnclassified(s.site)
 	}
 	s.header = survey.Header{Origin: rand.Uint64(), Started: time.Now().UTC().Truncate(time.Second), Mission: o.Mission}
-	s.worker, err = NewWorker(s.site, o.Mission)
-	return err
+	if s.worker, err = NewWorker(s.site, o.Mission); err != nil {
+		return err
+	}
+	return s.worker.vetSwim()
 }
 
 // vet finds on deck whatever in its settings would stop a new survey in the water.
@@ -94,7 +97,7 @@ func vet(s *site.Site, o Options) error {
 	if o.Spectrometer.URL != "" && s.Spectral == nil {
 		return errors.New("the site cannot use a spectrometer: prepare it with --library")
 	}
-	if _, err := FocusOf(s, m.Planning); err != nil || !m.Budgeted() {
+	if _, err := FocusOf(s, m.Planning); err != nil || !m.Budgeted() || m.Swims() {
 		return err
 	}
 	if s.Chart == nil {
@@ -136,7 +139,7 @@ func (s *session) resume(o Options) error {
 	case !bytes.Equal(embedded, s.siteFile):
 		return fmt.Errorf("%s: it is a survey of another site than %s", o.Survey, o.Site)
 	}
-	if err := sameMission(o.Mission, s.file.Mission); err != nil {
+	if err := cmp.Or(sameKind(o, s.file.Mission), sameMission(o.Mission, s.file.Mission)); err != nil {
 		return whole.Blame(o.Survey, err)
 	}
 	if s.worker, s.memory, err = Restore(s.site, s.file); err != nil {

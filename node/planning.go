@@ -33,11 +33,16 @@ func (w *Worker) Mission() survey.Mission { return w.mission }
 // Prepare sets up the planner for a survey that starts steering at start, or
 // says why it cannot be flown. The first Plan does this by itself.
 func (w *Worker) Prepare(start geo.LatLon) error {
+	o, err := w.options(start)
+	if err == nil {
+		w.planner, err = planner.New(w.Map.Site(), w.Map, o)
+	}
+	return err
+}
+
+func (w *Worker) options(start geo.LatLon) (planner.Options, error) {
 	s, m := w.Map.Site(), w.mission
 	focus, err := FocusOf(s, m.Planning)
-	if err != nil {
-		return err
-	}
 	o := planner.Options{
 		Name: m.Planner, Step: m.Step, Seed: m.Seed, Stops: m.Samples, Focus: focus, Member: m.Member, Fleet: m.Fleet,
 		Start: s.Grid.Project(start), Budget: loop.Budget(m), Vehicle: loop.VehicleOf(s, m),
@@ -52,14 +57,13 @@ func (w *Worker) Prepare(start geo.LatLon) error {
 		}
 		o.Recovery = &recovery
 	}
-	w.planner, err = planner.New(s, w.Map, o)
-	return err
+	return o, err
 }
 
 // Close ends any program that the planner started.
 func (w *Worker) Close() error {
 	if w.planner == nil {
-		return nil
+		return w.guide.close()
 	}
 	return w.planner.Close()
 }

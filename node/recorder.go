@@ -60,7 +60,7 @@ func startRecorder(file *survey.File, log *slog.Logger) *recorder {
 // or lose what a diver cannot do again.
 func vital(r survey.Record) bool {
 	switch r.Body.(type) {
-	case *survey.PhaseChange, *survey.Alert, *survey.Mark, *survey.Fix, *survey.Order, *survey.Joined, *survey.Label, *survey.Undo, *survey.Class:
+	case *survey.PhaseChange, *survey.Alert, *survey.Mark, *survey.Fix, *survey.Order, *survey.Joined, *survey.Label, *survey.Undo, *survey.Class, *survey.Swim:
 		return true
 	}
 	return false

@@ -31,10 +31,11 @@ type Options struct {
 	IDs          autopilot.Options
 	// Mission is for a new survey. One that is resumed keeps its own.
 	Mission            survey.Mission
-	AutoStart, Passive bool   // see [loop.Options]
-	FreshArming        bool   // likewise
-	FollowAutopilot    bool   // see [Core]
-	Alive              func() // if set, it is called ten times a second while the loop turns, and must not block
+	AutoStart, Passive bool        // see [loop.Options]
+	FreshArming        bool        // likewise
+	Diver              *loop.Diver // a tablet's; nil on a vehicle
+	FollowAutopilot    bool        // see [Core]
+	Alive              func()      // if set, it is called ten times a second while the loop turns, and must not block
 	Log                *slog.Logger
 }
 
@@ -108,7 +109,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 
 	w.recorder = startRecorder(s.file, o.Log)
 	s.worker.Snapshots = w.recorder.keepSnapshot
-	options := loop.Options{AutoStart: o.AutoStart, FreshArming: o.FreshArming, Passive: o.Passive, Spectrometer: w.sensor != nil}
+	options := loop.Options{AutoStart: o.AutoStart, FreshArming: o.FreshArming, Passive: o.Passive, Spectrometer: w.sensor != nil, Diver: o.Diver}
 	if s.lens != nil {
 		options.Camera = o.Camera.Camera
 		options.Camera.Watched, options.Camera.Alone = true, w.sensor == nil

@@ -78,6 +78,11 @@ func (w *wiring) watch(core *Core, s *session, o Options) {
 // Act does what a button asks.
 func (w *Watcher) Act(a console.Action) {
 	defer w.Show()
+	if _, pressed := buttons[a.Kind]; pressed || a.Kind == console.AddClass {
+		fate, why := w.core.press(a)
+		w.console.Settle(a.ID, fate, why)
+		return
+	}
 	order := link.Order{Verb: survey.Verb(a.Kind)}
 	if a.To > 0 {
 		order.To = w.origins[a.To-1]
@@ -138,6 +143,7 @@ func (w *Watcher) view() console.View {
 	}
 	w.addCard(&v)
 	w.addPeers(&v)
+	w.addDive(&v)
 	return v
 }
 

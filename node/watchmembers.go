@@ -99,6 +99,9 @@ func (w *Watcher) addPeers(v *console.View) {
 		// A tablet offers orders even with no key, so that the refusal can say what it lacks.
 		m.ID, m.Diver, m.Orders = 1+slices.Index(w.origins, p.Origin), p.Tablet, !p.Tablet && (w.tablet || w.core.sharing.Key != nil)
 		m.Name, m.Age, m.Stale = cmp.Or(p.Name, fmt.Sprint("member ", m.ID)), p.StatusAge, m.Stale || !p.InTouch
+		if p.Tablet {
+			m.Depth = nil // it is only the chart's
+		}
 		if m.At != nil {
 			m.Plan = ahead(p.Route, *m.At)
 		}

@@ -25,6 +25,7 @@ type Worker struct {
 	merged  []uint64        // other origins whose raw samples the map has
 	joins   int
 	planner *planner.Planner
+	guide   guide // a swimmer's planner
 	unfixed unfixed
 	// settled is the map without the unfixed samples, while there are any.
 	settled        estimator.Ledgers
@@ -53,6 +54,9 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 	case loop.Refit:
 		return loop.Refitted{Tuning: w.Map.Refit(), Final: true}
 	case loop.Plan:
+		if w.mission.Swims() {
+			return w.swim(job)
+		}
 		return w.plan(job)
 	case loop.Snapshot:
 		w.snapshot(job.Memory)

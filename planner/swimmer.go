@@ -113,10 +113,10 @@ func (g *Guide) Close() error { return g.planner.Close() }
 // unsounded stands in for the chart of a site with no depth: all that is mapped,
 // and inside any boundary, is taken for water.
 func unsounded(s *site.Site) *site.Chart {
-	c := &site.Chart{Grid: s.Grid, MinDepth: 1, Margin: site.MinMargin, Depth: make([]float32, len(s.Mapped)), Inside: s.Mapped}
+	c := &site.Chart{Grid: s.Grid, MinDepth: 1, Margin: site.MinMargin, Depth: make([]float32, len(s.Mapped)), Inside: slices.Clone(s.Mapped)}
 	for cell, mapped := range s.Mapped {
 		if mapped {
-			c.Depth[cell] = 1
+			c.Depth[cell], c.Inside[cell] = 1, s.Inside == nil || s.Inside[cell]
 		}
 	}
 	return c

@@ -88,15 +88,15 @@ func TestASkippedStationIsNotOfferedAgain(t *testing.T) {
 	}
 }
 
-func TestASiteWithNoDepthIsSwumWhereItIsMapped(t *testing.T) {
+func TestASiteWithNoDepthIsSwumWhereItIsMappedAndInside(t *testing.T) {
 	s := beach()
 	s.Chart = nil
 	for cell := range s.Mapped {
-		s.Mapped[cell] = cell%20 != 9
+		s.Mapped[cell], s.Inside = cell%20 != 9, append(s.Inside, cell%20 > 6)
 	}
 	at := s.Grid.Centre(10*20 + 8)
 	stations, _, left := swimRound(t, s, swimOptions(at, at), never)
-	if len(stations) < 3 || left < 20 || slices.ContainsFunc(stations, func(p geo.XY) bool { return p.X > at.X+15 }) {
+	if len(stations) < 3 || left < 20 || slices.ContainsFunc(stations, func(p geo.XY) bool { return p.X > at.X+15 || p.X < at.X-45 }) {
 		t.Errorf("it went to %v, with %.0f s left", stations, left)
 	}
 }

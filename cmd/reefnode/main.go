@@ -47,7 +47,7 @@ Distances are metres, depth is positive down, and positions are LAT,LON in WGS 8
 	c.PersistentFlags().Bool("json", false, "print the result as one JSON object")
 	c.PersistentFlags().String("config", "", "TOML `file` of settings, keyed by flag name; flags override it")
 	cobra.EnableCommandSorting = false
-	c.AddCommand(demoCommand(), prepareCommand(), simCommand(), studyCommand(), planCommand(), checkCommand(), runCommand(), keyCommand(), calibrateCommand(), hilCommand(),
+	c.AddCommand(demoCommand(), prepareCommand(), simCommand(), studyCommand(), planCommand(), checkCommand(), runCommand(), tabletCommand(), keyCommand(), calibrateCommand(), hilCommand(),
 		mapCommand(), exportCommand(), inspectCommand(), trainCommand(), inferCommand(), versionCommand())
 	return c
 }

@@ -24,6 +24,8 @@ var phrases = []string{
 	loop.IsPassive, loop.IsStopping, loop.IsRecovering, loop.IsFinished, loop.NoBudget, loop.NoDepth, loop.NoAutopilot,
 	loop.WrongVehicle, loop.NotGuided, loop.NotPlaced, loop.NotInWater, loop.NotGauged, loop.NotSteering, loop.NotNavigable,
 	loop.Overtaken, loop.NoPlanInTime, planner.Unreachable.String(), planner.Unaffordable.String(),
+	// A diver's.
+	loop.Late, loop.PositionStale, loop.SwimBegun, loop.Turned,
 }
 
 var (

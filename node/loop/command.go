@@ -68,6 +68,9 @@ type Plan struct {
 	ID    int
 	Start geo.LatLon // where steering began
 	planner.Request
+	// A swimmer's has the rest of a [planner.SwimRequest], and is answered by a [Routed].
+	Skipped []int
+	Keep    *geo.XY
 }
 
 // Refit asks for the survey's last refit.

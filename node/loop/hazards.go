@@ -73,7 +73,7 @@ const (
 )
 
 // guard reports each new hazard, and acts on the most urgent.
-func (l *Loop) guard() {
+func (l *Loop) guard(hazards []hazard) {
 	if l.memory.Phase == survey.Finished {
 		return
 	}

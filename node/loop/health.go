@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"reefnode/node/survey"
@@ -100,7 +101,7 @@ func (l *Loop) silentSince(then time.Duration) string {
 
 // SeverityOf returns that of a hazard.
 func SeverityOf(name string) Severity {
-	for _, h := range hazards {
+	for _, h := range slices.Concat(hazards, diverHazards) {
 		if h.name == name {
 			return h.severity
 		}

@@ -59,6 +59,7 @@ type Options struct {
 	// Spectrometer says that there is one, so that its silence is a failure.
 	Spectrometer bool
 	Camera       Camera
+	Diver        *Diver // nil on a vehicle
 }
 
 // Loop runs one survey.
@@ -81,6 +82,7 @@ type Loop struct {
 	pace     pace
 	flight   flight
 	recovery recovery
+	swimmer  swimmer
 	look     *look
 	raised   map[string]time.Duration // when each hazard last held
 
@@ -124,13 +126,17 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 		}
 		return l.commands
 	}
+	if l.options.Diver != nil {
+		l.swim(e)
+		return l.commands
+	}
 	l.watchLink()
 	l.watchLook()
 	l.take(e)
 	l.placeReadings()
 	l.placePhotos()
 	l.watchAuthority()
-	l.guard()
+	l.guard(hazards)
 	switch {
 	case l.memory.Phase == survey.Standby:
 		l.standBy()

@@ -38,6 +38,8 @@ type Memory struct {
 	// clock, which, like the battery, does not stop while the node is down.
 	Elapsed time.Duration
 
+	Swim survey.Swim // a diver's
+
 	Offset  geo.XY        // see survey.Fix
 	FixedAt time.Duration // in Elapsed
 	Marks   []survey.Mark
@@ -105,6 +107,8 @@ func (m *Memory) Apply(r survey.Record) {
 		if m.Visited = append(m.Visited, b.Station); b.Ordered {
 			m.Look = nil
 		}
+	case *survey.Swim:
+		m.Swim, m.Start = *b, b.Start
 	case *survey.Refit:
 		m.Tuning = b.Tuning
 	case *survey.Label:

@@ -31,7 +31,7 @@ func (l *Loop) Site() *site.Site { return l.site }
 func (l *Loop) Standing() Standing {
 	v, m := &l.vehicle, &l.memory
 	s := Standing{
-		At: v.xy, Placed: v.fixed(l.now), Depth: v.depth, Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, Held: m.Held,
+		At: v.xy, Placed: v.fixed(l.now) || l.live() || l.vouchedFor(), Depth: v.depth, Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, Held: m.Held,
 		Battery: -1, Left: -1, Faults: l.Hazards(),
 	}
 	if len(m.Charge) > 0 {
@@ -49,7 +49,9 @@ func (l *Loop) Standing() Standing {
 // Left returns what is unspent of the budgets of distance and time.
 func (l *Loop) Left() planner.Cost {
 	left := Budget(l.mission)
-	if l.memory.Started {
+	if l.mission.Swims() {
+		left.Seconds = l.secondsLeft()
+	} else if l.memory.Started {
 		left = left.Minus(planner.Cost{Metres: l.vehicle.odometer - l.memory.StartDistance, Seconds: l.elapsed().Seconds()})
 	}
 	return planner.Cost{Metres: max(0, left.Metres), Seconds: max(0, left.Seconds)}
@@ -57,7 +59,11 @@ func (l *Loop) Left() planner.Cost {
 
 // Hazards names those that hold, the most urgent first.
 func (l *Loop) Hazards() (names []string) {
-	for _, h := range hazards {
+	table := hazards
+	if l.options.Diver != nil {
+		table = diverHazards
+	}
+	for _, h := range table {
 		if last, seen := l.raised[h.name]; seen && l.now-last < time.Second {
 			names = append(names, h.name)
 		}

@@ -101,7 +101,7 @@ func (l *Loop) ask(r planner.Request, spent string) {
 	f.plan++
 	f.asked.set(l.now)
 	f.ahead, f.from, f.chart, f.spent = r.Ahead != nil, r.From, r.Chart, spent
-	l.emit(Plan{f.plan, l.memory.Start, r})
+	l.emit(Plan{ID: f.plan, Start: l.memory.Start, Request: r})
 }
 
 // askAhead plans on from the station that the vehicle is about to reach.

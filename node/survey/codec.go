@@ -179,6 +179,8 @@ func decodeBody(k kind, b []byte) (Body, error) {
 		body = new(Fix)
 	case kindBattery:
 		body = new(Battery)
+	case kindSwim:
+		body = new(Swim)
 	case kindSkipped:
 		body = new(Skipped)
 	case kindLabel:

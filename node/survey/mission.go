@@ -36,6 +36,7 @@ type Mission struct {
 	OpenEnded bool       `json:"open_ended"`
 
 	Onboard
+	Swimmer
 }
 
 // DefaultMission has no budget, so it maps without steering.

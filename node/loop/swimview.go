@@ -1,0 +1,120 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"reefnode/node/survey"
+	"reefnode/planner"
+	"reefnode/site/geo"
+)
+
+// Landmark is what the guidance points at.
+type Landmark string
+
+// There is no landmark with no swim, while a station is chosen, or after the exit.
+const (
+	AtEntry   Landmark = "entry"
+	AtTurn    Landmark = "turn"
+	AtStation Landmark = "station"
+	AtExit    Landmark = "exit"
+)
+
+// Guidance is what a diver is told. Lengths are metres.
+type Guidance struct {
+	Leg     int // for a [Press]
+	Next    Landmark
+	Station int      // its number, from 1; 0 if the route leads to none
+	Route   []geo.XY // from the landmark on
+	There   bool     // at the station
+
+	// Bearing is from true north, and OffTrack is to the right of the leg.
+	Bearing, Range, OffTrack float64
+	Magnetic, Heading        *float64
+
+	// At is the last place known, Age ago. The figures are from there. Unless it
+	// is Live or Declared no sample is placed by it, and Doubt says why.
+	At             *geo.XY
+	Age            time.Duration
+	Live, Declared bool
+	Doubt          string
+
+	// Left is the seconds of the Budget, and Home those needed for the exit.
+	Budget, Left, Home float64
+	Spectra            int    // waiting to be placed at the station
+	Undo               string // what that would take back
+	Warning            string
+}
+
+// Guidance returns what a tablet's loop has to tell its diver.
+func (l *Loop) Guidance() Guidance {
+	s, f, m, grid := &l.swimmer, &l.flight, &l.memory, l.site.Grid
+	g := Guidance{
+		Leg: s.leg, There: m.Swim.There, Live: l.live(), Declared: l.vouchedFor(),
+		Budget: l.mission.Time.Seconds(), Left: l.secondsLeft(), Spectra: len(s.held), Undo: l.nextUndo().what, Warning: l.warning(),
+	}
+	if m.Posed {
+		g.At, g.Age = new(l.place()), l.now-m.PosedAt
+	}
+	if l.options.Diver.Receiver && !g.Live {
+		g.Doubt = cmp.Or(s.fault, "nothing from the receiver")
+	}
+	if s.headed.within(l.now, fresh) {
+		g.Heading = new(s.heading)
+	}
+	if m.Phase == survey.Steering {
+		g.Station = len(m.Swim.Passed) - len(m.Swim.Skipped) + 1
+	}
+	if l.commanding() {
+		g.Home = max(0, l.secondsHome())
+	}
+	switch g.Route = slices.Clone(f.route); {
+	case m.Swim.There:
+		g.Next, g.Route = AtStation, []geo.XY{grid.Project(m.Swim.Goal)}
+	case m.Phase == survey.Standby && g.Live && l.mission.Entry != geo.LatLon{}:
+		g.Next, g.Route = AtEntry, []geo.XY{grid.Project(l.mission.Entry)}
+	case !f.planned:
+		return g
+	case len(f.route) > 1:
+		g.Next = AtTurn
+	case f.station:
+		g.Next = AtStation
+	default:
+		g.Next = AtExit
+	}
+	from, to := l.place(), g.Route[0]
+	// The grid's north is up to 3° from true north.
+	here := l.lastKnown()
+	north := planner.Heading(from, grid.Project(geo.LatLon{Lat: here.Lat + 1e-4, Lon: here.Lon}))
+	g.Bearing, g.Range = math.Mod(360-planner.Turn(north, planner.Heading(from, to))*180/math.Pi, 360), from.Distance(to)
+	if f.planned && !g.There {
+		g.OffTrack = -f.from.Distance(from) * math.Sin(planner.Turn(planner.Heading(f.from, to), planner.Heading(f.from, from)))
+	}
+	if variation := cmp.Or(l.options.Diver.Variation, s.variation); variation != nil {
+		g.Magnetic = new(math.Mod(g.Bearing-*variation+720, 360))
+	}
+	return g
+}
+
+// warning is the most urgent thing that the diver should know.
+func (l *Loop) warning() string {
+	s, m := &l.swimmer, &l.memory
+	switch left := l.secondsLeft(); {
+	case l.commanding() && left < 0:
+		return fmt.Sprintf("Time was up %.0f min ago", math.Ceil(-left/60))
+	case s.trouble != "" && m.Phase != survey.Released:
+		return s.trouble
+	case m.Phase == survey.Recovering && m.Reason == TimeSpent:
+		return "Time to go back"
+	case l.commanding() && s.astray:
+		return "Outside the charted water"
+	case l.sensorQuiet():
+		return "Spectrometer silent"
+	case l.mission.Swims() && l.site.Chart == nil:
+		return "No depths on this site: watch your gauge"
+	}
+	return ""
+}
