@@ -138,7 +138,7 @@ func (c claims) factor(s *site.Site, values []float32, o Options) (float32, erro
 	case known == 0:
 		return 0, errors.New("it has only no-data under the prior")
 	case max(most, -least) > 9000:
-		return 0, errors.New("it has values beyond 9,000 m: declare its no-data value, as with gdal_edit.py -a_nodata, or " + askUnit)
+		return 0, errors.New("it has values beyond 9,000 m: declare its no-data value (for a raster, with gdal_edit.py -a_nodata), or " + askUnit)
 	case o.DepthPositive == "up" || o.DepthPositive == "" && c.positive == "up" && doubtful:
 		kind, scale, most = "elevations", -scale, -least
 	case o.DepthPositive != "":

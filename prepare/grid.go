@@ -12,10 +12,17 @@ import (
 // prior. A larger one is cut down to the depth raster and the boundary.
 const wholeScene = 250_000
 
+// soundingsReach is the metres kept around the soundings, where there is no boundary.
+const soundingsReach = 1000
+
 type box struct{ lo, hi geo.XY }
 
 func (b box) meet(c box) box {
 	return box{geo.XY{X: max(b.lo.X, c.lo.X), Y: max(b.lo.Y, c.lo.Y)}, geo.XY{X: min(b.hi.X, c.hi.X), Y: min(b.hi.Y, c.hi.Y)}}
+}
+
+func (b box) grown(by float64) box {
+	return box{geo.XY{X: b.lo.X - by, Y: b.lo.Y - by}, geo.XY{X: b.hi.X + by, Y: b.hi.Y + by}}
 }
 
 func (b box) empty() bool { return !(b.hi.X > b.lo.X && b.hi.Y > b.lo.Y) }
@@ -62,6 +69,7 @@ func chooseGrid(s *site.Site, in *sources, o Options) error {
 		g.Cell = o.Cell
 	}
 
+	shared := extent
 	large := (extent.hi.X-extent.lo.X)*(extent.hi.Y-extent.lo.Y) > wholeScene*g.Cell*g.Cell
 	narrow := func(path string, to box) error {
 		if extent.meet(to).empty() {
@@ -82,11 +90,18 @@ func chooseGrid(s *site.Site, in *sources, o Options) error {
 			return err
 		}
 	}
+	scene := geo.Grid{EPSG: g.EPSG, West: shared.lo.X, North: shared.hi.Y, Cell: 1, Width: int(shared.hi.X - shared.lo.X), Height: int(shared.hi.Y - shared.lo.Y)}
+	if err := in.readSoundings(s, scene, o); err != nil {
+		return err
+	}
 	if in.bounded() {
 		projection, _ := geo.ByEPSG(g.EPSG)
 		lo, hi := in.boundary.Bounds(projection)
-		pad := 2 * g.Cell
-		if err := narrow(o.Boundary, box{geo.XY{X: lo.X - pad, Y: lo.Y - pad}, geo.XY{X: hi.X + pad, Y: hi.Y + pad}}); err != nil {
+		if err := narrow(o.Boundary, box{lo, hi}.grown(2*g.Cell)); err != nil {
+			return err
+		}
+	} else if in.soundings != nil {
+		if err := narrow(o.Soundings[0], in.sounded().grown(soundingsReach)); err != nil {
 			return err
 		}
 	}

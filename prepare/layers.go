@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -13,7 +14,7 @@ import (
 var Masks = []string{"all", "land", "none"}
 
 // addLayers fills in everything that has a place on the ground.
-func addLayers(s *site.Site, in *sources, o Options) error {
+func addLayers(ctx context.Context, s *site.Site, in *sources, o Options) error {
 	if err := addPriors(s, in); err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func addLayers(s *site.Site, in *sources, o Options) error {
 	} else if in.depth == nil {
 		land = nil
 	}
-	return addWater(s, in, land, o)
+	return addWater(ctx, s, in, land, o)
 }
 
 // addPriors resamples every band, and marks as mapped what any of them covers.

@@ -19,6 +19,7 @@ import (
 	"reefnode/prepare/library"
 	"reefnode/report/picture"
 	"reefnode/site"
+	"reefnode/site/geo"
 	"reefnode/site/table"
 )
 
@@ -44,14 +45,18 @@ type Options struct {
 	// DepthPositive is "down" for depths, "up" for elevations, or empty to
 	// accept only a raster that is plainly of depths.
 	DepthPositive string
-	DepthUnit     string  // one of [DepthUnits], or empty for what the file says
-	AssumeDepth   float64 // in place of a depth raster; 0 for none
-	MaxDepth      float64 // of mapped cells; 0 for no limit
-	MinDepth      float64 // of navigable cells
-	Margin        float64
-	Features      int
-	Seed          uint64
-	Synthetic     bool
+	DepthUnit     string // one of [DepthUnits], or empty for what the file says
+	// Soundings are tables or tlogs to estimate depth from, in place of a raster.
+	Soundings   []string
+	Columns     []string   // of such a table, if it has no header
+	CRS         geo.System // of its coordinates
+	AssumeDepth float64    // in place of a depth raster; 0 for none
+	MaxDepth    float64    // of mapped cells; 0 for no limit
+	MinDepth    float64    // of navigable cells
+	Margin      float64
+	Features    int
+	Seed        uint64
+	Synthetic   bool
 	// Mask is what the image masks when there is no depth raster: one of [Masks].
 	Mask      string
 	KeepGlint bool
@@ -87,6 +92,10 @@ func (o Options) Validate() error {
 		return errors.New("--depth-positive must be down or up")
 	case o.Depth != "" && o.AssumeDepth > 0:
 		return errors.New("give --depth or --assume-depth, not both")
+	case o.Soundings != nil && (o.Depth != "" || o.AssumeDepth > 0):
+		return errors.New("--soundings estimates depth, so it does not go with --depth or --assume-depth")
+	case o.Soundings == nil && (o.CRS != "" || o.Columns != nil):
+		return errors.New("--crs and --columns describe a table of --soundings")
 	}
 	return cmp.Or(o.Own.validate(o.Library != ""), o.Image.Validate("--image-model"), o.Patches.validate())
 }
@@ -130,7 +139,7 @@ func checkOutputs(o Options, preview string) error {
 }
 
 func (o Options) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path, o.Patches.Encoder.Path}, o.KeepOuts), func(s string) bool { return s == "" })
+	return slices.DeleteFunc(slices.Concat(o.Priors, []string{o.Depth, o.Boundary, o.Library, o.LibraryCover, o.Own.Encoder.Path, o.Own.Decoder.Path, o.Own.Unmixer.Path, o.Image.Path, o.Patches.Encoder.Path}, o.KeepOuts, o.Soundings), func(s string) bool { return s == "" })
 }
 
 // Build makes the site in memory.
@@ -166,7 +175,7 @@ func build(ctx context.Context, o Options) (*site.Site, error) {
 		known, err = addModels(s, o)
 		trained <- err
 	}()
-	if err := addLayers(s, in, o); err != nil {
+	if err := addLayers(ctx, s, in, o); err != nil {
 		return nil, err
 	}
 	o.report("Fitting the models", 0)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"reefnode/prepare/bathy"
 	"reefnode/prepare/optics"
 	"reefnode/site"
 	"reefnode/site/geo"
@@ -19,10 +20,11 @@ const cubeValues = 16 << 20
 type sources struct {
 	priors []*raster.File // the bands that the site keeps
 	// infrared is a band that shows land and glint, if the priors have given it up.
-	infrared *raster.File
-	depth    *raster.File
-	toDepth  float32 // the factor from its values to metres, positive down
-	boundary *geo.Area
+	infrared  *raster.File
+	depth     *raster.File
+	toDepth   float32 // the factor from its values to metres, positive down
+	soundings []bathy.Sounding
+	boundary  *geo.Area
 
 	opened []*raster.File
 }

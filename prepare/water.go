@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -11,11 +12,16 @@ import (
 
 // addWater adds depth and the chart, and unmaps land and water that is too deep.
 // land is the image's view, or nil.
-func addWater(s *site.Site, in *sources, land []bool, o Options) (err error) {
+func addWater(ctx context.Context, s *site.Site, in *sources, land []bool, o Options) (err error) {
 	source := o.Depth
 	switch {
 	case in.depth != nil:
 		if err := sound(s, in, land, o); err != nil {
+			return err
+		}
+	case in.soundings != nil:
+		source = o.Soundings[0]
+		if err := estimate(ctx, s, in, o); err != nil {
 			return err
 		}
 	case o.AssumeDepth > 0:

@@ -25,6 +25,7 @@ func prepareCommand() *cobra.Command {
 own, and write one self-contained site file, with a preview picture beside it.`,
 		Example: `  reefnode prepare --prior landsat.tif --depth depth.tif --boundary area.geojson \
       --library library.csv --max-depth 12 --out reef.site
+  reefnode prepare --prior S2B_MSIL2A_20230721.zip --soundings dive.tlog --boundary area.kml --out reef.site
   reefnode prepare --prior landsat.tif --depth depth.tif --encoder vae.onnx --unmixer mlp.onnx \
       --wavelengths 420:680:92 --scaling minmax --classes coral,algae,sand --out reef.site`,
 		PreRunE: func(*cobra.Command, []string) error { return o.Validate() },
@@ -55,7 +56,10 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 	f.Var(choice(&o.Mask, prepare.Masks...), "mask", "what to mask from the image when there is no depth raster")
 	f.BoolVar(&o.KeepGlint, "keep-glint", false, "do not remove sun glint")
 	f.StringVar(&o.Depth, "depth", "", "depth `raster`, with no data on land")
-	f.Var(choice(&o.DepthPositive, "down", "up"), "depth-positive", "up if the depth raster holds elevations")
+	f.StringArrayVar(&o.Soundings, "soundings", nil, "table or .tlog `file` of depths, from which the prior's depth is estimated; repeats")
+	f.StringSliceVar(&o.Columns, "columns", nil, "column `names`, for soundings with no header (default: lat,lon,depth)")
+	f.Var(&o.CRS, "crs", "coordinate system of the soundings, such as EPSG:32755")
+	f.Var(choice(&o.DepthPositive, "down", "up"), "depth-positive", "up if the depth raster or the soundings hold elevations")
 	f.Var(choice(&o.DepthUnit, prepare.DepthUnits...), "depth-unit", "unit of the depths (default: what the file says, or else metres)")
 	f.Float64Var(&o.AssumeDepth, "assume-depth", 0, "with no depth raster, take all the water as this many `metres` deep")
 	f.StringVar(&o.Boundary, "boundary", "", "GeoJSON, KML, KMZ, shapefile or .plan `file` of the area to stay within; holes are keep-outs")
@@ -108,6 +112,6 @@ func warnOfLimits(s *site.Site, d *inspect.Site) {
 		warnOfSmallLibrary(s.Spectral.Rows)
 	}
 	if s.Cropped {
-		fmt.Fprintln(os.Stderr, "The prior is large, so the site is only its part around the depth raster and the boundary.")
+		fmt.Fprintln(os.Stderr, "The prior is large, so the site is only its part around the depths and the boundary.")
 	}
 }

@@ -1,18 +1,22 @@
 package optics
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Deep marks water in which the image shows no seabed, or returns nil. Glint
 // should be removed first. land is as [Image.Land] returns it.
 //
 // That is water as dark as the darkest, in both blue and green. Coral and
-// seagrass can be as dark, so it must also be featureless, bluer than the rest,
-// and one wide expanse.
+// seagrass can be as dark, and some water is always the darkest, so it must also
+// be blue, a fair share of all the water, and a wide expanse that runs off the image.
 func (m Image) Deep(land []bool) []bool {
 	const (
-		window    = 25   // m, on each side of a cell
-		faint     = 0.03 // of the way from the darkest water to the brightest
-		leastArea = 10e4 // m²
+		window     = 25   // m, on each side of a cell
+		faint      = 0.03 // of the way from the darkest water to the brightest
+		leastArea  = 10e4 // m²
+		leastShare = 0.1
 	)
 	if land == nil || m.blue() == nil {
 		return nil
@@ -36,12 +40,18 @@ func (m Image) Deep(land []bool) []bool {
 			deep[cell] = v <= limit && (i == 0 || deep[cell])
 		}
 	}
-	keepWide(deep, m.Width, int(leastArea/m.Cell/m.Cell))
+	keepOpen(deep, m.Width, int(leastArea/m.Cell/m.Cell), m.green())
+	blue, green := m.blue(), m.green()
+	dark := slices.DeleteFunc(slices.Clone(water), func(cell int) bool { return !deep[cell] })
+	if float64(len(dark)) < leastShare*float64(len(water)) || !(spreadOf(dark, func(cell int) float32 { return blue[cell] - green[cell] }).at(0.5) > 0) {
+		return nil
+	}
 	return deep
 }
 
-// keepWide unmarks each connected region of fewer than least cells.
-func keepWide(marked []bool, width, least int) {
+// keepOpen unmarks each connected region that has fewer than least cells, or that
+// touches neither the grid's edge nor a gap in layer.
+func keepOpen(marked []bool, width, least int, layer []float32) {
 	seen := make([]bool, len(marked))
 	var region []int32
 	for first := range marked {
@@ -49,15 +59,18 @@ func keepWide(marked []bool, width, least int) {
 			continue
 		}
 		region, seen[first] = append(region[:0], int32(first)), true
+		open := false
 		for i := 0; i < len(region); i++ {
 			cell := int(region[i])
 			for _, next := range [4]int{cell - width, cell + width, cell - min(1, cell%width), cell + min(1, width-1-cell%width)} {
-				if next >= 0 && next < len(marked) && marked[next] && !seen[next] {
+				if next < 0 || next >= len(marked) || next == cell || isNaN(layer[next]) {
+					open = true
+				} else if marked[next] && !seen[next] {
 					region, seen[next] = append(region, int32(next)), true
 				}
 			}
 		}
-		for i := 0; i < len(region) && len(region) < least; i++ {
+		for i := 0; i < len(region) && (len(region) < least || !open); i++ {
 			marked[region[i]] = false
 		}
 	}

@@ -38,6 +38,9 @@ func Nearest(nm []float64, want, least, most float64) int {
 // Infrared returns the place of the wavelength that best shows land and glint, or -1.
 func Infrared(nm []float64) int { return Nearest(nm, 850, 770, 1700) }
 
+func green(nm []float64) int { return Nearest(nm, 560, 520, 600) }
+func blue(nm []float64) int  { return Nearest(nm, 485, 430, 519) }
+
 func (m Image) wavelengths() []float64 {
 	var nm []float64
 	for _, b := range m.Bands {
@@ -55,8 +58,8 @@ func (m Image) band(i int) []float32 {
 }
 
 func (m Image) infrared() []float32 { return m.band(Infrared(m.wavelengths())) }
-func (m Image) green() []float32    { return m.band(Nearest(m.wavelengths(), 560, 520, 600)) }
-func (m Image) blue() []float32     { return m.band(Nearest(m.wavelengths(), 485, 430, 519)) }
+func (m Image) green() []float32    { return m.band(green(m.wavelengths())) }
+func (m Image) blue() []float32     { return m.band(blue(m.wavelengths())) }
 
 // sample returns evenly spread cells among those that ok accepts.
 func (m Image) sample(ok func(cell int) bool) []int {

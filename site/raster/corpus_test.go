@@ -60,7 +60,7 @@ func TestCorpusReadsAsGDALDoes(t *testing.T) {
 			unmasked := bands
 			if viaGDAL[name] {
 				raw := filepath.Join(t.TempDir(), "unmasked.img")
-				gdal(t, "gdal_translate -q -of ENVI -mask none --config GDAL_PAM_ENABLED NO", f.Path, raw)
+				runGDAL(t, "gdal_translate -q -of ENVI -mask none --config GDAL_PAM_ENABLED NO", f.Path, raw)
 				unmasked = pixels(t, open(t, raw))
 			}
 			stored := func(band, i int) float64 {

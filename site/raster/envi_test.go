@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"reefnode/site/geo"
 )
 
 const sceneHeader = `ENVI
@@ -83,7 +85,7 @@ func TestENVISystems(t *testing.T) {
 		strings.Replace(zone, `"Meter",1.0`, `"Foot",0.3048`, 1): 0,
 		strings.Replace(zone, "GDA_1994", "Australian_1966", 1):  0,
 	} {
-		equal(t, wkt, codeOfWKT(strings.ToLower(wkt)), want)
+		equal(t, wkt, geo.CodeOfWKT(strings.ToLower(wkt)), want)
 	}
 	for lines, want := range map[string]int{
 		"{UTM, 1, 1, 0, 0, 1, 1, 4, North, North America 1983}":                                26904,

@@ -98,7 +98,7 @@ func saveLayers(tb testing.TB, g geo.Grid, layers ...Layer) string {
 }
 
 // gdal runs the program and options in command on paths, and allows no warning.
-func gdal(tb testing.TB, command string, paths ...string) []byte {
+func runGDAL(tb testing.TB, command string, paths ...string) []byte {
 	tb.Helper()
 	words := strings.Fields(command)
 	cmd := exec.Command(need.Program(tb, words[0]), append(words[1:], paths...)...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -52,92 +51,17 @@ func (f *File) readMapInfo(h enviHeader) error {
 	case !strings.HasPrefix(cmp.Or(options["units"], "meter"), "meter") && options["units"] != "degrees":
 		f.setSystem(0)
 	case wkt != "":
-		f.setSystem(codeOfWKT(wkt))
+		f.setSystem(geo.CodeOfWKT(wkt))
 		if strings.HasPrefix(wkt, `projcs["unnamed"`) {
 			f.EPSG = 0 // GDAL gives it no code; the projection serves all the same
 		}
 	case fields[0] == "utm" && len(fields) >= 10:
 		zone, _ := strconv.Atoi(fields[7])
-		f.setSystem(datumNamed(fields[9]).utm(zone, fields[8] == "south"))
+		f.setSystem(geo.DatumNamed(fields[9]).UTM(zone, fields[8] == "south"))
 	case fields[0] == "geographic lat/lon" && len(fields) >= 8:
-		f.setSystem(datumNamed(fields[7]).geographic)
+		f.setSystem(geo.DatumNamed(fields[7]).Geographic)
 	case fields[0] != "arbitrary":
 		f.setSystem(0)
 	}
 	return nil
-}
-
-// datum holds the EPSG code of a geographic system and those of its UTM zone 0.
-type datum struct {
-	names                    *regexp.Regexp
-	geographic, north, south int
-}
-
-var datums = []datum{
-	{regexp.MustCompile(`^(wgs|worldgeodeticsystem)(19)?84$`), 4326, 32600, 32700},
-	{regexp.MustCompile(`^(gda|geocentricdatumofaustralia)(19)?94$`), 4283, 0, 28300},
-	{regexp.MustCompile(`^(gda|geocentricdatumofaustralia)2020$`), 7844, 0, 7800},
-	{regexp.MustCompile(`^(nad|northamerican?(datum)?)(19)?83$`), 4269, 26900, 0},
-	{regexp.MustCompile(`^(etrs|europeanterrestrialreferencesystem)(19)?89$`), 4258, 25800, 0},
-}
-
-var datumDecoration = regexp.MustCompile(`^d_|[^a-z0-9]`)
-
-// datumNamed looks up a lower-case name; an unknown datum has every code 0.
-func datumNamed(name string) datum {
-	for _, d := range datums {
-		if d.names.MatchString(datumDecoration.ReplaceAllString(name, "")) {
-			return d
-		}
-	}
-	return datum{}
-}
-
-// utm returns a zone's code, or 0.
-func (d datum) utm(zone int, south bool) int {
-	code := d.north + zone
-	if south {
-		code = d.south + zone
-	}
-	if zone < 1 || zone > 60 || !geo.IsUTM(code) {
-		return 0
-	}
-	return code
-}
-
-var (
-	wktDatum  = regexp.MustCompile(`datum\[\s*"([^"]*)"`)
-	wktNumber = regexp.MustCompile(`(parameter|unit|primem)\[\s*"([^"]*)"\s*,\s*([-+.\de]+)`)
-)
-
-// codeOfWKT recognises, in lower-case WKT 1, the systems that geo.ByEPSG knows.
-// It goes by the parameters, since names are free text. It returns 0 otherwise.
-func codeOfWKT(wkt string) int {
-	name := wktDatum.FindStringSubmatch(wkt)
-	if name == nil {
-		return 0
-	}
-	d := datumNamed(name[1])
-	v := map[string]float64{}
-	for _, m := range wktNumber.FindAllStringSubmatch(wkt, -1) {
-		key := m[1] // of several units, the last is that of the coordinates
-		if key == "parameter" {
-			key = m[2]
-		}
-		v[key], _ = strconv.ParseFloat(m[3], 64)
-	}
-	zone, northing := (v["central_meridian"]+183)/6, v["false_northing"]
-	switch {
-	case v["primem"] != 0:
-	case strings.HasPrefix(wkt, "geogcs") && math.Abs(v["unit"]-math.Pi/180) < 1e-9:
-		return d.geographic
-	case v["unit"] != 1 || v["latitude_of_origin"] != 0:
-	case strings.Contains(wkt, `"transverse_mercator"`) && v["scale_factor"] == 0.9996 && v["false_easting"] == 500e3 &&
-		zone == math.Trunc(zone) && (northing == 0 || northing == 10000e3):
-		return d.utm(int(zone), northing != 0)
-	case (strings.Contains(wkt, `"mercator_auxiliary_sphere"`) || strings.Contains(wkt, "pseudo-mercator")) && d.geographic == 4326 &&
-		v["central_meridian"] == 0 && v["standard_parallel_1"] == 0 && v["false_easting"] == 0 && northing == 0:
-		return 3857
-	}
-	return 0
 }

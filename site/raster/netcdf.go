@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"reefnode/internal/gdal"
 )
 
 // CORAL is the format of the spectra in a CORAL file.
@@ -34,7 +36,7 @@ func (f *File) openNamed(name string) (err error) {
 	}
 	info, err := f.askGDAL()
 	switch {
-	case errors.Is(err, errNoGDAL):
+	case errors.Is(err, gdal.ErrMissing):
 		return fmt.Errorf("reading netCDF needs GDAL: %w", err)
 	case err != nil:
 		return fmt.Errorf("not a netCDF file that can be read, or truncated: %w", err)

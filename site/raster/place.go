@@ -137,7 +137,7 @@ func (f *File) locate(pixels []geo.XY) ([]geo.LatLon, error) {
 	}
 	projection := f.projection
 	if f.foreign {
-		if err := transformWithGDAL(f.ctx, points, f.wkt, wgs84); err != nil {
+		if err := geo.Transform(points, f.wkt, wgs84); err != nil {
 			return nil, err
 		}
 		projection, _ = geo.ByEPSG(4326)
@@ -162,7 +162,7 @@ func (f *File) reproject(points []geo.XY, zone geo.Projection) error {
 		points[i] = projection.Forward(zone.Inverse(p))
 	}
 	if f.foreign {
-		if err := transformWithGDAL(f.ctx, points, wgs84, f.wkt); err != nil {
+		if err := geo.Transform(points, wgs84, f.wkt); err != nil {
 			return err
 		}
 	}

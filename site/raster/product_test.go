@@ -28,7 +28,7 @@ func saveCounts(tb testing.TB, path string, g geo.Grid, values []float32) {
 	if filepath.Ext(path) == ".jp2" {
 		options = "-co REVERSIBLE=YES -co QUALITY=100"
 	}
-	gdal(tb, "gdal_translate -q -ot UInt16 -a_nodata none --config GDAL_PAM_ENABLED NO "+options, saveLayers(tb, g, Layer{Values: values}), path)
+	runGDAL(tb, "gdal_translate -q -ot UInt16 -a_nodata none --config GDAL_PAM_ENABLED NO "+options, saveLayers(tb, g, Layer{Values: values}), path)
 }
 
 // pack archives a folder; the name's ending picks the format. A zip is stored

@@ -59,7 +59,7 @@ func saveSwath(t *testing.T) string {
 		}) +
 		array("coral", "y x", 1, level(0.5)) + array("algae", "y x", 1, level(0.125)) + array("sand", "y x", 1, level(0.375)) + `</Group></Group></VRTDataset>`
 	path := filepath.Join(t.TempDir(), "line.L2.nc")
-	gdal(t, "gdalmdimtranslate -q -of netCDF", save(t, path+".vrt", []byte(text)), path)
+	runGDAL(t, "gdalmdimtranslate -q -of netCDF", save(t, path+".vrt", []byte(text)), path)
 	return path
 }
 
@@ -134,7 +134,7 @@ func TestWorldIsJoinedAtItsSeam(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "world.tif")
 	world.EPSG = fiji.EPSG
-	gdal(t, "gdal_translate -q -a_srs EPSG:4326", saveLayers(t, world, Layer{Values: values}), path)
+	runGDAL(t, "gdal_translate -q -a_srs EPSG:4326", saveLayers(t, world, Layer{Values: values}), path)
 	lo, hi, err := open(t, path).Range(fiji)
 	must(t, err)
 	near(t, "west and east", []float32{lo[0], hi[0], lo[89], hi[89]}, []float32{35, 35, 0, 0}, 0)

@@ -95,7 +95,7 @@ func TestLayoutsWrittenByGDAL(t *testing.T) {
 		t.Run(options, func(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(t.TempDir(), "out.tif")
-			gdal(t, "gdal_translate -q -a_nodata 7 -a_scale 0.5 -a_offset 1 "+options, source, path)
+			runGDAL(t, "gdal_translate -q -a_nodata 7 -a_scale 0.5 -a_offset 1 "+options, source, path)
 			f := open(t, path)
 			equal(t, "description", fmt.Sprint(f.EPSG, f.Transform, f.Bands), fmt.Sprint(reef.EPSG, reef.Transform(), []Band{{"421.04 nm", "", 421.04}, {"<a> & b", "", 0}}))
 			w := newWindow(image.Rect(13, 5, 35, 29), 2, new([]float32))
@@ -127,7 +127,7 @@ func TestMasksAndSidecarsAreHonoured(t *testing.T) {
 		"-mask mask --config GDAL_TIFF_INTERNAL_MASK NO",
 	} {
 		path := filepath.Join(t.TempDir(), "masked.tif")
-		gdal(t, "gdal_translate -q -ot Byte -a_nodata none "+options, source, path)
+		runGDAL(t, "gdal_translate -q -ot Byte -a_nodata none "+options, source, path)
 		mean, err := open(t, path).Mean(reef)
 		must(t, err)
 		near(t, options, mean[0], values, 0)
@@ -145,7 +145,7 @@ func TestTruncatedFilesFailAtOpen(t *testing.T) {
 	source := save(t, path, whole)
 	for name, options := range map[string]string{"jpeg.tif": "-co COMPRESS=JPEG", "a.png": "", "a.jpg": "", "a.nc": "-outsize 200 200", "a.jp2": ""} {
 		path := filepath.Join(t.TempDir(), name)
-		gdal(t, "gdal_translate -q -ot Byte -a_nodata none "+options, source, path)
+		runGDAL(t, "gdal_translate -q -ot Byte -a_nodata none "+options, source, path)
 		equal(t, name, open(t, path).EPSG, reef.EPSG)
 		content, err := os.ReadFile(path)
 		must(t, err)
@@ -201,7 +201,7 @@ func TestWithoutGDALErrorsNameThePackage(t *testing.T) {
 
 func TestNameLikeAnOptionIsAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
-	gdal(t, "gdal_translate -q -of HFA", saveLayers(t, reef, Layer{"a", noise(1, reef.Cells(), 0)}), "./--version")
+	runGDAL(t, "gdal_translate -q -of HFA", saveLayers(t, reef, Layer{"a", noise(1, reef.Cells(), 0)}), "./--version")
 	equal(t, "width", open(t, "--version").Width, reef.Width)
 }
 
@@ -221,7 +221,7 @@ func TestWrittenLayersReadBack(t *testing.T) {
 	must(t, err)
 	equal(t, "an empty band's mean is NaN", math.IsNaN(means[1]), true)
 
-	gdal(t, "gdalinfo -checksum", f.Path)
+	runGDAL(t, "gdalinfo -checksum", f.Path)
 	peer := &File{Path: f.Path, dataPath: f.Path, data: f.data, ctx: t.Context()}
 	must(t, peer.openWithGDAL("a test"))
 	equal(t, "GDAL's reading", fmt.Sprint(peer.EPSG, peer.Transform, peer.Bands), fmt.Sprint(g.EPSG, g.Transform(), f.Bands))
@@ -253,7 +253,7 @@ func TestWrittenClassesReadBack(t *testing.T) {
 			ColorTable struct{ Entries [][]int }
 		}
 	}
-	must(t, json.Unmarshal(gdal(t, "gdalinfo -json", f.Path), &info))
+	must(t, json.Unmarshal(runGDAL(t, "gdalinfo -json", f.Path), &info))
 	equal(t, "legend", fmt.Sprint(info.Bands[0].Metadata[""], info.Bands[0].ColorTable.Entries[:3]),
 		"map[CLASS_1:coral CLASS_2:sand & rubble] [[0 0 0 0] [255 0 10 255] [1 2 3 255]]")
 }

@@ -12,13 +12,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"reefnode/internal/gdal"
 )
 
 // openWithGDAL describes a file that the readers here cannot read.
 func (f *File) openWithGDAL(reason needsGDAL) error {
 	info, err := f.askGDAL()
 	switch {
-	case errors.Is(err, errNoGDAL):
+	case errors.Is(err, gdal.ErrMissing):
 		return fmt.Errorf("reading %w needs GDAL: %w", reason, err)
 	case err != nil:
 		return fmt.Errorf("not a raster that can be read, or truncated (%w): %w", reason, err)
@@ -124,7 +126,7 @@ func (t translated) read(w window) error {
 		return nil
 	}
 	path := filepath.Join(dir, "window.img")
-	if _, err := runGDAL(t.ctx, "gdal_translate", nil, slices.Concat(args, input, []string{path})...); err != nil {
+	if _, err := gdal.RunContext(t.ctx, "gdal_translate", nil, slices.Concat(args, input, []string{path})...); err != nil {
 		return fmt.Errorf("truncated or damaged: %w", err)
 	}
 	data, err := os.Open(path)
