@@ -57,6 +57,7 @@ func trainPatchesCommand() *cobra.Command {
 	})
 	f.StringVar(&o.Out, "out", "", "model `file` to write")
 	require(c, "out")
+	c.AddCommand(patchGridCommand())
 	return c
 }
 

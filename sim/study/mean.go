@@ -1,0 +1,4 @@
+package study
+
+// Mean estimates the mean of one or more independent repeats.
+func Mean(values []float64) Estimate { return estimate(values) }
