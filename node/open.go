@@ -27,6 +27,8 @@ type session struct {
 
 	siteFile []byte
 	header   survey.Header
+	// inherited are the records of --from, until create.
+	inherited []survey.Record
 }
 
 // Preview makes every check that [Run] makes of its files and settings, and
@@ -53,13 +55,19 @@ func openSession(o Options, open func(string) (*survey.File, error)) (s *session
 		if err := s.begin(o); err != nil {
 			return nil, whole.Blame(o.Site, err)
 		}
-		return s, s.addCamera(o, o.Mission)
+		if err := s.addCamera(o, o.Mission); err != nil {
+			return nil, err
+		}
+		return s, s.inherit(o)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if err = s.resume(o); err == nil {
 		err = s.addCamera(o, s.file.Mission)
+	}
+	if err == nil {
+		err = s.inherit(o)
 	}
 	if err != nil {
 		s.file.Close()
@@ -118,8 +126,14 @@ func vet(s *site.Site, o Options) error {
 
 func (s *session) create(o Options) (err error) {
 	if s.file == nil {
-		s.file, err = survey.Create(o.Survey, s.header, s.siteFile)
+		if s.file, err = survey.Create(o.Survey, s.header, s.siteFile); err != nil {
+			return err
+		}
 	}
+	if err = s.file.Append(s.inherited); err != nil {
+		s.file.Close()
+	}
+	s.inherited = nil
 	return err
 }
 

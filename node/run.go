@@ -19,8 +19,9 @@ import (
 
 // Options configure [Run].
 type Options struct {
-	Site, Survey string // files
-	Autopilot    string // URL; a tablet has none
+	Site, Survey string   // files
+	From         []string // earlier surveys, for a new one to start from
+	Autopilot    string   // URL; a tablet has none
 	Link         LineOptions
 	Console      *console.Options // nil for none
 	// Each of Attach is called before a new survey is created. The node calls stop as it ends.
@@ -139,7 +140,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 }
 
 func (s *session) announce(o Options) {
-	if s.memory.Records > 0 {
+	if s.memory.Time > 0 {
 		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
 	} else if o.Autopilot == "" {
 		o.Log.Info("new survey", "file", o.Survey)

@@ -49,13 +49,13 @@ func (c Classifier) tell(done, total int) {
 // classified is a survey whose kept photos have been through another model.
 type classified map[uint32][]float32
 
-// reclassify returns a worker with w's spectra, and the cover that model finds
-// in each photo that the album still has.
-func (r *Result) reclassify(ctx context.Context, w *node.Worker, f *survey.File, model *photo.Model, tell func(int)) (*node.Worker, classified, error) {
+// reclassify replaces w's photos by the cover that model finds in each that the
+// album still has.
+func (r *Result) reclassify(ctx context.Context, w *node.Worker, f *survey.File, model *photo.Model, tell func(int)) (classified, error) {
 	album := r.Albums[f]
-	anew, covers, done := node.NewWorkerOn(w.Map.Fresh(), f.Mission), classified{}, 0
-	if err := anew.Map.Merge(w.Map.Summaries()); err != nil {
-		return nil, nil, err
+	covers, done := classified{}, 0
+	if err := w.ForgetPhotos(); err != nil {
+		return nil, err
 	}
 	err := node.Samples(w.Map.Site().Grid, f, func(_ time.Duration, s *survey.Sample) error {
 		if s.Photo == nil {
@@ -75,24 +75,13 @@ func (r *Result) reclassify(ctx context.Context, w *node.Worker, f *survey.File,
 			return err
 		}
 		covers[s.Photo.Number] = s.Photo.Cover
-		anew.Add(s)
+		w.Add(s)
 		return ctx.Err()
 	})
 	if err == nil && done > 0 && len(covers) == 0 {
 		err = fmt.Errorf("%s: none of the survey's %d photos is there as it was taken: copy that folder along with the survey", album.Dir, done)
 	}
-	return anew, covers, err
-}
-
-// row lays out a sample's values: any classes, and then the wavelengths.
-func (r *Result) row(s *survey.Sample) []float32 {
-	switch {
-	case s.Photo != nil:
-		return s.Photo.Cover
-	case r.Summary.Photos > 0:
-		return append(blanks(len(r.Map.Site().Classes)), s.Spectrum...)
-	}
-	return s.Spectrum
+	return covers, err
 }
 
 // writePhotos writes where each photo that has a file was taken, as `map

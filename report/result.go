@@ -82,6 +82,7 @@ type Summary struct {
 	Distance  float64        `json:"distance_m"`
 	Duration  float64        `json:"duration_s"`
 	EndReason string         `json:"end_reason"`
+	Parts
 
 	// Warning says why the map should not be trusted, if anything is known to.
 	Warning string `json:"warning,omitempty"`
@@ -124,5 +125,6 @@ type Score struct {
 type CurvePoint struct {
 	Samples   int     `json:"samples"`
 	Distance  float64 `json:"distance_m"`
+	Time      float64 `json:"time_s"`
 	CoverRMSE float64 `json:"cover_rmse"`
 }

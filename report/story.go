@@ -1,18 +1,38 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"reefnode/node/survey"
 	"reefnode/site/geo"
 )
 
-// follow adds a survey's track, waypoints and events.
-func (r *Result) follow(f *survey.File) error {
+// label is one that was not undone.
+type label struct {
+	time time.Duration
+	*survey.Label
+}
+
+func (l label) row(classes []string) Sample {
+	values := make([]float32, len(classes))
+	for name, share := range l.Shares {
+		if i := slices.IndexFunc(classes, func(class string) bool { return strings.EqualFold(class, name) }); i >= 0 {
+			values[i] = share
+		}
+	}
+	return Sample{Time: l.time, At: l.At, Depth: l.Depth, Values: values}
+}
+
+// follow adds a survey's track, waypoints and events, and finds its labels.
+func (r *Result) follow(g geo.Grid, p *part) error {
+	f := p.File
 	var track []geo.LatLon
 	var reckoned []float64 // for the track's points since the last fix
 	event := func(e Event) { r.Events = append(r.Events, e) }
@@ -26,7 +46,7 @@ func (r *Result) follow(f *survey.File) error {
 			since := track[len(track)-len(reckoned):]
 			e := Event{Time: record.Time, What: "fix", Detail: fmt.Sprintf("%.1f m out after %.0f m", math.Hypot(b.Error.X, b.Error.Y), b.Reckoned)}
 			for i, at := range since {
-				since[i], _ = b.Correct(r.Map.Site().Grid, at, reckoned[i])
+				since[i], _ = b.Correct(g, at, reckoned[i])
 				e.At = since[i]
 			}
 			reckoned = reckoned[:0]
@@ -41,6 +61,12 @@ func (r *Result) follow(f *survey.File) error {
 			event(Event{Time: record.Time, What: b.Event, Detail: b.Action, At: b.At, Alert: true})
 		case *survey.Mark:
 			event(Event{Time: record.Time, What: "place marked", Detail: "routes keep out of it", At: b.At})
+		case *survey.Label:
+			p.labels = append(p.labels, label{record.Time, b})
+		case *survey.Undo:
+			p.labels = p.labels[:max(0, len(p.labels)-1)]
+		case *survey.Order:
+			event(Event{Time: record.Time, What: "order: " + string(b.Verb), Detail: cmp.Or(b.Refused, "obeyed"), At: b.At})
 		case *survey.Counts:
 			if !slices.Contains(r.counted, f) {
 				r.counted = append(r.counted, f)

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -21,19 +21,22 @@ func FromSurveys(files ...*survey.File) (*Result, error) {
 	return Classifier{}.fromSurveys(context.Background(), files)
 }
 
+// part is a survey in a result.
+type part struct {
+	*survey.File
+	covers classified // nil unless its photos were classified afresh
+	labels []label
+}
+
 func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Result, error) {
 	first := files[0]
 	s, siteFile, err := node.SiteOf(first)
 	if err != nil {
 		return nil, err
 	}
-	// Before copies are dropped: simulations of two sites may share an origin.
-	for _, f := range files[1:] {
-		if err := sameMap(f, first, siteFile); err != nil {
-			return nil, err
-		}
+	if files, err = distinct(files, siteFile); err != nil {
+		return nil, err
 	}
-	files = distinct(files)
 	var model *photo.Model
 	if c.Path != "" {
 		if model, err = c.install(s); err != nil {
@@ -41,100 +44,98 @@ func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Res
 		}
 	}
 	r := &Result{Columns: wavelengthNames(s), Albums: map[*survey.File]*survey.Album{}}
-	covers := map[*survey.File]classified{}
 	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}, Alerts: map[string]int{}, Skipped: map[string]int{}}
-	if first.Mission.Budgeted() {
-		r.Summary.Planner = first.Mission.Planner
-	}
+	var pool *node.Worker
+	parts := make([]part, len(files))
 	for i, f := range files {
-		worker, memory, err := node.Restore(s, f)
+		parts[i].File = f
+		worker, err := c.restore(ctx, r, s, &parts[i], model)
 		if err != nil {
 			return nil, err
 		}
-		if memory.Photos > 0 {
-			if r.Albums[f], err = survey.OpenAlbum(survey.AlbumDir(f.Path()), f.Origin); err != nil {
-				return nil, err
-			}
-		}
-		if model != nil && memory.Photos > 0 {
-			if worker, covers[f], err = r.reclassify(ctx, worker, f, model, func(done int) { c.tell(done, memory.Photos) }); err != nil {
-				return nil, err
-			}
-			memory.Samples, memory.Photos = memory.Samples-memory.Photos+len(covers[f]), len(covers[f])
-		}
-		if r.Summary.Photos += memory.Photos; i == 0 {
-			r.Map, r.Summary.EndReason = worker.Map, memory.EndReason()
-		} else if err := r.Map.MergeAll(worker.Map.Ledgers()); err != nil {
+		if i == 0 {
+			pool = worker
+		} else if err := pool.Merge(worker); err != nil {
 			return nil, whole.Blame(f.Path(), err)
 		}
-		r.Summary.Samples += memory.Samples
-		r.Summary.Distance += memory.Pose.Distance
-		r.Summary.Duration += memory.Time.Seconds()
-		addCounts(r.Summary.Rejected, memory.Rejected)
-		addCounts(r.Summary.Alerts, memory.Alerts)
-		addCounts(r.Summary.Skipped, memory.Skipped)
-		if err := r.follow(f); err != nil {
-			return nil, err
-		}
 	}
-	if r.Summary.Photos > 0 {
-		r.Columns = slices.Concat(s.Classes, r.Columns)
-	} else if model != nil {
+	r.Map, r.Summary.Summarised = pool.Map, summarised(pool)
+	r.Summary.AddUp()
+	if r.Summary.Photos == 0 && model != nil {
 		return nil, fmt.Errorf("%s: it has no photos for --image-model", first.Path())
 	}
+	if r.Summary.Photos > 0 || len(pool.Labels()) > 0 {
+		r.Columns = slices.Concat(r.Map.Site().Classes, r.Columns)
+	}
 	// No one survey's refit speaks for the pool, nor for another classifier.
-	if len(files) > 1 || model != nil {
+	if len(files) > 1 || model != nil || r.Summary.Summarised != nil {
 		r.Map.Refit()
 	}
 	r.Samples = func(visit func(Sample) error) error {
-		for _, f := range files {
-			err := node.Samples(s.Grid, f, func(instant time.Duration, sample *survey.Sample) error {
-				var name string
-				if p := sample.Photo; p != nil {
-					if name = r.Albums[f].Name(p.Number); model != nil {
-						if p.Cover = covers[f][p.Number]; p.Cover == nil {
-							return nil
-						}
-					}
-				}
-				return visit(Sample{instant, sample.At, sample.Depth, r.row(sample), name})
-			})
-			if err != nil {
+		for _, p := range parts {
+			if err := r.samplesOf(p, visit); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
-// distinct keeps, of several copies of one survey, the longest.
-func distinct(files []*survey.File) []*survey.File {
-	var kept []*survey.File
-	for _, f := range files {
-		i := slices.IndexFunc(kept, func(k *survey.File) bool { return k.Origin == f.Origin })
-		if i < 0 {
-			kept = append(kept, f)
-		} else if f.Len() > kept[i].Len() {
-			kept[i] = f
+// restore rebuilds one survey's map, and adds its counts and its story to a result.
+func (c Classifier) restore(ctx context.Context, r *Result, s *site.Site, p *part, model *photo.Model) (*node.Worker, error) {
+	worker, memory, err := node.Restore(s, p.File)
+	if err != nil {
+		return nil, err
+	}
+	if memory.Photos > 0 {
+		if r.Albums[p.File], err = survey.OpenAlbum(survey.AlbumDir(p.Path()), p.Origin); err != nil {
+			return nil, err
 		}
 	}
-	return kept
+	if model != nil && memory.Photos > 0 {
+		if p.covers, err = r.reclassify(ctx, worker, p.File, model, func(done int) { c.tell(done, memory.Photos) }); err != nil {
+			return nil, err
+		}
+		memory.Samples, memory.Photos = memory.Samples-memory.Photos+len(p.covers), len(p.covers)
+	}
+	if r.Summary.Planner == "" && p.Mission.Budgeted() {
+		r.Summary.Planner = p.Mission.Planner
+	}
+	r.Summary.Photos += memory.Photos
+	r.Summary.Surveys = append(r.Summary.Surveys, Survey{
+		File: filepath.Base(p.Path()), Origin: p.Origin, Samples: memory.Samples + len(worker.Labels()),
+		Distance: memory.Pose.Distance, Duration: memory.Time.Seconds(), EndReason: memory.EndReason(),
+	})
+	addCounts(r.Summary.Rejected, memory.Rejected)
+	addCounts(r.Summary.Alerts, memory.Alerts)
+	addCounts(r.Summary.Skipped, memory.Skipped)
+	return worker, r.follow(s.Grid, p)
 }
 
-func sameMap(f, first *survey.File, siteFile []byte) error {
-	embedded, err := f.Site()
-	switch {
-	case err != nil:
-		return err
-	case !bytes.Equal(embedded, siteFile):
-		return fmt.Errorf("%s: it is a survey of another site than %s is", f.Path(), first.Path())
-	case f.Mission.Model != first.Mission.Model:
-		return fmt.Errorf("%s: it was mapped with another --model than %s was", f.Path(), first.Path())
-	case f.Simulated != first.Simulated:
-		return fmt.Errorf("%s: only one of it and %s is simulated, and made-up samples must not join real ones", f.Path(), first.Path())
+// samplesOf visits a survey's rows: its spectra and photos, then its labels.
+// Where the result has columns for classes, they come first.
+func (r *Result) samplesOf(p part, visit func(Sample) error) error {
+	s := r.Map.Site()
+	classes := r.Columns[:len(r.Columns)-len(wavelengthNames(s))]
+	err := node.Samples(s.Grid, p.File, func(instant time.Duration, sample *survey.Sample) error {
+		row := Sample{Time: instant, At: sample.At, Depth: sample.Depth, Values: sample.Spectrum}
+		switch photo := sample.Photo; {
+		case photo != nil:
+			if row.Photo, row.Values = r.Albums[p.File].Name(photo.Number), photo.Cover; p.covers != nil {
+				if row.Values = p.covers[photo.Number]; row.Values == nil {
+					return nil
+				}
+			}
+		case len(classes) > 0:
+			row.Values = append(blanks(len(classes)), sample.Spectrum...)
+		}
+		return visit(row)
+	})
+	for i := 0; i < len(p.labels) && err == nil; i++ {
+		err = visit(p.labels[i].row(classes))
 	}
-	return nil
+	return err
 }
 
 func addCounts(total, more map[string]int) {

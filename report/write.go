@@ -123,7 +123,7 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 
 func (r *Result) warning() string {
 	switch f := r.Map.Familiarity(); {
-	case r.Summary.Samples == 0:
+	case r.Summary.Samples == 0 && r.Summary.Summarised == nil:
 		return "There are no samples, so the map is only an even guess."
 	case r.Summary.Photos > 0 && r.Map.Site().Image == nil && r.Summary.Photos == r.Summary.Samples:
 		return "The photos have not been classified, so the map is only an even guess: label some, run train photos, and export with --image-model."

@@ -5,7 +5,6 @@ import (
 
 	"reefnode/internal/whole"
 	"reefnode/node/survey"
-	"reefnode/report"
 )
 
 // LabelledDir is the folder of labelled synthetic photos that a simulation
@@ -14,8 +13,7 @@ const LabelledDir = "synthetic-photos"
 
 // withAlbum gives publish an album for a simulation's photos, or nil without a
 // camera. Once it has succeeded, they replace those of the survey that it replaced.
-func (w *World) withAlbum(out string, origin uint64, publish func(*survey.Album) error) error {
-	path := filepath.Join(out, report.SurveyFile)
+func (w *World) withAlbum(path string, origin uint64, publish func(*survey.Album) error) error {
 	dir, earlier := survey.AlbumDir(path), &survey.Album{}
 	if old, err := survey.Open(path); err == nil {
 		earlier, err = survey.OpenAlbum(dir, old.Origin)
@@ -43,5 +41,5 @@ func (w *World) withAlbum(out string, origin uint64, publish func(*survey.Album)
 	if err != nil || w.Site.Image != nil {
 		return err
 	}
-	return w.lens.painter.WriteLabelled(filepath.Join(out, LabelledDir), 60, 1)
+	return w.lens.painter.WriteLabelled(filepath.Join(filepath.Dir(path), LabelledDir), 60, 1)
 }

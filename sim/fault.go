@@ -30,18 +30,24 @@ func ParseFault(text string) (Fault, error) {
 		return Fault{}, fmt.Errorf("choose from %s", strings.Join(FaultNames(), ", "))
 	}
 	f := Fault{Name: name}
-	from, length, ends := strings.Cut(when, "+")
-	var err error
-	if f.At, err = time.ParseDuration(from); err == nil && ends {
-		f.For, err = time.ParseDuration(length)
-	}
-	if err != nil || f.At < 0 || ends && f.For <= 0 {
+	var ok bool
+	if f.At, f.For, ok = parseSpan(when); !ok {
 		return Fault{}, fmt.Errorf("give a time, as in %s@120s", name)
 	}
-	if failure, ok := f.failure(); ends && ok && !failure.Lasts() {
+	if failure, ok := f.failure(); f.For > 0 && ok && !failure.Lasts() {
 		return Fault{}, fmt.Errorf("%s happens once, and has no duration", name)
 	}
 	return f, nil
+}
+
+// parseSpan reads TIME or TIME+DURATION.
+func parseSpan(text string) (at, length time.Duration, ok bool) {
+	from, lasts, ends := strings.Cut(text, "+")
+	at, err := time.ParseDuration(from)
+	if err == nil && ends {
+		length, err = time.ParseDuration(lasts)
+	}
+	return at, length, err == nil && at >= 0 && (!ends || length > 0)
 }
 
 func (f Fault) failure() (ardusub.Failure, bool) {

@@ -61,6 +61,17 @@ func (f *Flight) Step() {
 	if frame := f.World.Frame(); frame != nil && f.Lens != nil {
 		f.results = append(f.results, result{f.World.Now + thinking, f.Lens.Examine(frame, f.Core.Now())})
 	}
+	f.tick()
+}
+
+// idle is Step once the vehicle is out of the water, when only its link goes on.
+func (f *Flight) idle() {
+	f.World.Now += step
+	f.Core.Advance(step)
+	f.tick()
+}
+
+func (f *Flight) tick() {
 	for len(f.results) > 0 && f.results[0].due <= f.World.Now {
 		event := f.results[0].event
 		f.results = f.results[1:]

@@ -6,14 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
-	"reefnode/internal/whole"
 	"reefnode/node"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -27,84 +22,83 @@ const DefaultDistance = 2000
 // Options configure [Run].
 type Options struct {
 	Scene
-	Mission survey.Mission
+	Company
+	Mission survey.Mission // each vehicle's
 	Out     string
-	// Overwrite lets an earlier simulated survey in Out be replaced.
+	// Overwrite lets an earlier simulation in Out be replaced.
 	Overwrite bool
 	SpectraAt []geo.LatLon
+	// Watch, if set, is called after each step of the first vehicle.
+	Watch func(*Flight)
 }
 
-// Run flies one survey and writes its output folder.
+// Validate names the first setting that is out of range, by its flag.
+func (o Options) Validate() error {
+	return cmp.Or(o.Mission.Validate(), o.Scene.Validate(), o.Company.Validate())
+}
+
+// Run flies one survey, or a fleet's, and writes its output folder.
 func Run(ctx context.Context, o Options) (*report.Summary, error) {
 	if !o.Mission.Budgeted() {
 		o.Mission.Distance = DefaultDistance
 	}
-	if err := CheckOut(o.Out, o.Overwrite); err != nil {
+	if err := CheckOut(o.Out, o.Overwrite, o.From...); err != nil {
 		return nil, err
 	}
 	world, err := NewWorld(o.Scene, o.Mission.Seed)
 	if err != nil {
 		return nil, err
 	}
-	worker, err := node.NewWorker(world.Site, o.Mission)
-	if err == nil {
-		err = worker.Prepare(o.Start)
-	}
-	if err != nil {
-		return nil, whole.Blame(o.Site, err)
-	}
-	defer worker.Close()
-	flight := NewFlight(world, worker, o.Mission, loop.Memory{})
-	if o.Sensors = world.scene.Sensors; world.lens != nil {
-		if flight.Lens, err = node.NewLens(world.Site, o.Mission, o.Camera); err != nil {
-			return nil, err
-		}
-	}
-	var summary *report.Summary
-	err = world.withAlbum(o.Out, origin(o), func(album *survey.Album) (err error) {
-		summary, err = publish(ctx, o, flight, album)
-		return err
-	})
+	fleet, err := NewFleet(world, o.Mission, o.Company)
 	if err != nil {
 		return nil, err
 	}
-	return summary, nil
+	defer fleet.Close()
+	var summary *report.Summary
+	// Each vehicle's album is put in place only if all within it succeeds.
+	var withAlbums func(albums []*survey.Album) error
+	withAlbums = func(albums []*survey.Album) (err error) {
+		if i := len(albums); i < len(fleet.Flights) {
+			return world.withAlbum(SurveyPath(o.Out, i+1), fleet.Origins[i], func(album *survey.Album) error { return withAlbums(append(albums, album)) })
+		}
+		summary, err = publish(ctx, o, fleet, albums)
+		return err
+	}
+	if err := withAlbums(nil); err != nil {
+		return nil, err
+	}
+	return summary, discardBeyond(o.Out, len(fleet.Flights))
 }
 
 // publish flies the survey into a scratch folder, and puts that in place.
-func publish(ctx context.Context, o Options, flight *Flight, album *survey.Album) (*report.Summary, error) {
-	world := flight.World
+func publish(ctx context.Context, o Options, fleet *Fleet, albums []*survey.Album) (*report.Summary, error) {
 	var unkept error
-	flight.Core.Store = func(s loop.Store) { unkept = cmp.Or(unkept, album.Keep(s.Number, s.File)) }
 	var result *report.Result
 	err := report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
-		header := survey.Header{Origin: origin(o), Simulated: true, Mission: o.Mission}
-		file, err := survey.Create(filepath.Join(scratch, report.SurveyFile), header, world.SiteFile)
-		if err != nil {
-			return err
+		var files []*survey.File
+		for i, f := range fleet.Flights {
+			f.Core.Store = func(s loop.Store) { unkept = cmp.Or(unkept, albums[i].Keep(s.Number, s.File)) }
+			header := survey.Header{Origin: fleet.Origins[i], Simulated: true, Mission: f.Worker.Mission()}
+			file, err := survey.Create(SurveyPath(scratch, i+1), header, f.World.SiteFile)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			files = append(files, file)
 		}
-		defer file.Close()
-		curve, err := fly(ctx, flight, file)
+		curve, err := fly(ctx, fleet, files, o.Watch)
 		if err = cmp.Or(err, unkept); err != nil {
 			return err
 		}
-		// The outputs come from the file, as an export's would.
-		if result, err = report.FromSurveys(file); err != nil {
+		// The outputs come from the files, as an export's would.
+		if result, err = report.FromSurveys(files...); err != nil {
 			return err
 		}
-		result.Albums[file] = album
-		if result.Summary.EndReason == loop.Unfinished {
-			result.Summary.EndReason += " (" + flight.Said + ")"
+		for i, file := range files {
+			result.Albums[file] = albums[i]
 		}
-		// The node may never know of it.
-		if world.Grounded > 0 {
-			result.Summary.Alerts["seconds on the seabed"] = int(math.Ceil(world.Grounded.Seconds()))
-		}
-		score := NewScorer(world.Truth, math.MaxInt).Score(result.Map)
-		curve = append(curve, report.CurvePoint{Samples: result.Summary.Samples, Distance: world.Distance, CoverRMSE: score.CoverRMSE})
-		score.Curve = curve
-		result.Summary.Score, result.Summary.Distance = score, world.Distance
-		result.Tracks, result.SpectraAt = [][]geo.LatLon{world.Track}, o.SpectraAt
+		fleet.tellTruth(result, curve)
+		result.SpectraAt = o.SpectraAt
 		return result.Write(scratch)
 	})
 	if err != nil {
@@ -113,71 +107,86 @@ func publish(ctx context.Context, o Options, flight *Flight, album *survey.Album
 	return &result.Summary, nil
 }
 
-// CheckOut refuses a folder whose survey would be lost.
-func CheckOut(dir string, overwrite bool) error {
-	path := filepath.Join(dir, report.SurveyFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil
+// tellTruth adds to a result what only the simulator knows.
+func (f *Fleet) tellTruth(r *report.Result, curve []report.CurvePoint) {
+	s, scorer := &r.Summary, NewScorer(f.Flights[0].World.Truth, math.MaxInt)
+	for i, flight := range f.Flights {
+		w, part := flight.World, &s.Surveys[i]
+		if r.Tracks[i], part.Distance = w.Track, w.Distance; part.EndReason == loop.Unfinished {
+			part.EndReason += " (" + flight.Said + ")"
+		}
+		// The node may never know of it.
+		if w.Grounded > 0 {
+			s.Alerts["seconds on the seabed"] += int(math.Ceil(w.Grounded.Seconds()))
+		}
+		if len(f.Flights) > 1 {
+			part.CoverRMSE = scorer.CoverRMSE(flight.Worker.Map.Cover(scorer.Cells))
+		}
 	}
-	old, err := survey.Open(path)
-	if err != nil {
-		return err
+	if s.AddUp(); len(f.Flights) > 1 {
+		s.Duration = f.landedAt.Seconds()
 	}
-	defer old.Close()
-	switch {
-	case !old.Simulated:
-		return fmt.Errorf("%s: it is a real survey, and is never replaced: choose another --out", path)
-	case !overwrite:
-		return fmt.Errorf("%s: it holds an earlier simulation: choose another --out, or give --overwrite", path)
+	if !math.IsInf(f.Closest, 1) {
+		s.Closest = &f.Closest
 	}
-	return nil
+	s.Score = scorer.Score(r.Map)
+	s.Curve = append(curve, f.point(s.CoverRMSE))
 }
 
-// origin tells simulations apart by their settings, so that it is the same
-// whenever they are.
-func origin(o Options) uint64 {
-	h := fnv.New64a()
-	fmt.Fprint(h, o.Mission, o.Start, o.Rate, o.Noise, o.Conditions, o.Sensors, o.Camera, filepath.Base(o.TruthCover), filepath.Base(o.TruthSpectra))
+// point places an error on the curve.
+func (f *Fleet) point(rmse float64) report.CurvePoint {
+	p := report.CurvePoint{Time: f.landedAt.Seconds(), CoverRMSE: rmse}
+	for _, flight := range f.Flights {
+		p.Samples, p.Distance = p.Samples+flight.Core.Loop.Memory().Samples, p.Distance+flight.World.Distance
+	}
+	return p
+}
+
+// origin tells simulations apart by their settings and by what they start from,
+// so that it is the same whenever those are.
+func origin(w *World, worker *node.Worker, c Company) uint64 {
+	h, s := fnv.New64a(), w.scene
+	fmt.Fprint(h, worker.Mission(), s.Start, s.Rate, s.Noise, s.Conditions, s.Sensors, s.Camera, filepath.Base(s.TruthCover), filepath.Base(s.TruthSpectra), worker.Origins())
+	if c.Vehicles > 1 {
+		fmt.Fprint(h, c.BitRate, c.Loss, c.Partitions, s.Faults)
+	}
 	return h.Sum64()
 }
 
-// abandonAfter is how long a flight may go without a new leg: longer than the
-// slowest vehicle takes over the longest.
-const abandonAfter = time.Hour
-
-// fly runs a flight to its end, and returns the map's error along the way: at
-// the start, and whenever the samples have grown by half.
-func fly(ctx context.Context, f *Flight, file *survey.File) ([]report.CurvePoint, error) {
-	var curve []report.CurvePoint
-	scorer := NewScorer(f.World.Truth, 20000)
-	memory := f.Core.Loop.Memory()
-	first := max(1, int(20*f.World.scene.Rate)) // 20 s of continuous sampling
-	if file.Mission.Samples > 0 {
+// fly runs a fleet to its end, and returns the map's error along the way: at the
+// start, and whenever the samples have grown by half, or a fleet's by a fifth.
+func fly(ctx context.Context, f *Fleet, files []*survey.File, watch func(*Flight)) (curve []report.CurvePoint, err error) {
+	lead := f.Flights[0]
+	scorer := NewScorer(lead.World.Truth, 20000)
+	first, growth := max(1, int(20*lead.World.scene.Rate)), 2 // 20 s of continuous sampling
+	if lead.Worker.Mission().Samples > 0 {
 		first = 1
 	}
-	var lastLeg time.Duration
-	for next, seen := 0, 0; !f.Core.Loop.Done(); {
-		if memory.Samples >= next {
-			rmse := scorer.CoverRMSE(f.Worker.Map.Cover(scorer.Cells))
-			curve = append(curve, report.CurvePoint{Samples: memory.Samples, Distance: f.World.Distance, CoverRMSE: rmse})
-			next = max(first, memory.Samples+1, memory.Samples*3/2)
-		}
-		f.Step()
-		if len(f.Records) > seen {
-			if slices.ContainsFunc(f.Records[seen:], func(r survey.Record) bool { _, leg := r.Body.(*survey.Waypoint); return leg }) {
-				lastLeg = f.World.Now
+	if len(f.Flights) > 1 {
+		first, growth = first*len(f.Flights), 5
+	}
+	for next, done := 0, false; !done; {
+		if samples := f.point(0).Samples; samples >= next {
+			m := lead.Worker.Map
+			if len(f.Flights) > 1 {
+				if m, err = f.Merged(); err != nil {
+					return nil, err
+				}
 			}
-			seen = len(f.Records)
+			curve = append(curve, f.point(scorer.CoverRMSE(m.Cover(scorer.Cells))))
+			next = max(first, samples+1, samples+samples/growth)
 		}
-		// Nobody is there to give a new order, or to mend what has failed.
-		if !f.Core.Loop.Done() && (memory.Phase == survey.Released || f.World.Now-lastLeg > abandonAfter) {
-			f.Core.Handle(f.Worker.Do(loop.Refit{}))
+		if f.Step(); watch != nil {
+			watch(lead)
 		}
-		if len(f.Records) >= 256 || f.Core.Loop.Done() {
-			if err := errors.Join(ctx.Err(), file.Append(f.Records)); err != nil {
-				return nil, err
+		done = f.Done() || ctx.Err() != nil
+		for i, flight := range f.Flights {
+			if len(flight.Records) >= 256 || done {
+				if err := errors.Join(ctx.Err(), files[i].Append(flight.Records)); err != nil {
+					return nil, err
+				}
+				flight.Records = flight.Records[:0]
 			}
-			f.Records, seen = f.Records[:0], 0
 		}
 	}
 	return curve, nil

@@ -46,6 +46,7 @@ The route keeps clear of the charted seabed, and ends at the surface.`,
 	borrow(f, &mission, "distance", "time", "samples", "recovery", "altitude", "depth-limit", "seed")
 	f.IntVar(&o.Hold, "hold", o.Hold, "`seconds` at each stop, with --samples")
 	planningFlags(f, &o.Mission.Planning)
+	fromFlag(f, &o.From)
 	cobra.CheckErr(f.MarkHidden("until-sd"))
 	f.IntVar(&o.MaxItems, "max-items", o.MaxItems, "how many mission items the autopilot holds; a longer .plan is refused")
 	f.StringVar(&o.Out, "out", "", "output `file`: .plan, .gpx, .kml or .geojson")
@@ -61,7 +62,7 @@ func planText(s *predive.Summary) string {
 	fmt.Fprintf(&text, "%.0f m in about %v, by %d stations and %d waypoints, down to %.1f m.\nIt surfaces at %v; end: %s.\n",
 		s.Distance, time.Duration(s.Seconds)*time.Second, s.Stations, s.Waypoints, s.Deepest, s.End, s.Why)
 	if s.SDBefore > 0 {
-		fmt.Fprintf(&text, "The untuned model expects the standard deviation of cover to fall from %.3f to %.3f.\n", s.SDBefore, s.SDAfter)
+		fmt.Fprintf(&text, "The model expects the standard deviation of cover to fall from %.3f to %.3f.\n", s.SDBefore, s.SDAfter)
 	}
 	fmt.Fprintf(&text, "Route: %s\n", s.File)
 	return text.String()

@@ -67,6 +67,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if s.Duration > 0 {
 		fmt.Fprintf(&text, " over %.0f m; end: %s", s.Distance, s.EndReason)
 	}
+	for _, line := range s.Lines() {
+		fmt.Fprintf(&text, "\n  %s", line)
+	}
 	if len(s.Rejected) > 0 {
 		fmt.Fprintf(&text, "\nRejected: %s", report.Tally(s.Rejected))
 	}
@@ -78,7 +81,7 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 		fmt.Fprintf(&text, "  %-12s %5.1f%%  (%.1f to %.1f)\n", t.Class, 100*t.Share, 100*t.Low, 100*t.High)
 	}
 	if s.Score != nil {
-		fmt.Fprintf(&text, "Cover RMSE against the truth: %.3f, from %.3f with no samples\n", s.CoverRMSE, s.Curve[0].CoverRMSE)
+		fmt.Fprintf(&text, "Cover RMSE against the truth: %.3f, from %.3f at the start\n", s.CoverRMSE, s.Curve[0].CoverRMSE)
 	}
 	page := filepath.Join(dir, report.PageFile)
 	if absolute, err := filepath.Abs(page); err == nil {

@@ -80,6 +80,7 @@ func runFlags(c *cobra.Command, o *node.Options) {
 	f.SortFlags = false
 	f.StringVar(&o.Survey, "survey", "", "survey `file` to create or resume")
 	f.StringVar(&folder, "survey-dir", "", "without --survey: resume the newest survey in this `folder`, or begin the next once that has ended")
+	fromFlag(f, &o.From)
 	f.Var(url(&o.Autopilot), "autopilot", "the autopilot's MAVLink port")
 	f.BoolVar(&o.AutoStart, "auto-start", false, "start steering as soon as the vehicle is armed in GUIDED; acts once a survey")
 	f.BoolVar(&o.Passive, "passive", false, "only map: refuse start orders, and send nothing that moves the vehicle")

@@ -34,23 +34,28 @@ func simCommand() *cobra.Command {
 	var o sim.Options
 	c := &cobra.Command{
 		Use:   "sim X.site --truth-cover RASTER --start LAT,LON --out DIR",
-		Short: "Fly one simulated survey over replayed rasters",
+		Short: "Fly a simulated survey, or a fleet's, over replayed rasters",
 		Long: `Run the onboard node against a simulated vehicle and its sensors, and score its
 map against the truth. With no budget given, it flies 2,000 m. The --speed,
 --current, --tide and --drift that the node is told are also the truth, unless a
 --true- flag says otherwise.
 
+With --vehicles, each has the whole budget and a survey file of its own. They
+leave together, share one link, and their maps are merged. --fail strikes the first.
+
 The camera draws synthetic photos. If the site has no image model, labelled ones
 are also written to synthetic-photos in the output folder, for train photos.`,
 		Example: `  reefnode sim reef.site --truth-cover cover.tif --truth-spectra spectra.tif \
-      --start -14.693061,145.457194 --distance 4000 --out survey`,
+      --start -14.693061,145.457194 --distance 4000 --out survey
+  reefnode sim reef.site --truth-cover cover.tif --start -14.693061,145.457194 \
+      --vehicles 4 --link-bps 100 --link-loss 0.3 --partition 1,2@5m+10m --out fleet`,
 		Args: takes(1, 1, "one site file"),
 		PreRunE: func(c *cobra.Command, _ []string) error {
 			if c.Flags().Changed("latency") || c.Flags().Changed("lever-arm") {
 				return errors.New("the simulated spectrometer has no --latency or --lever-arm")
 			}
 			believe(c.Flags(), &o.Conditions, o.Mission)
-			return errors.Join(o.Mission.Validate(), o.Validate())
+			return o.Validate()
 		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
 			o.Site = args[0]
@@ -68,6 +73,7 @@ are also written to synthetic-photos in the output folder, for train photos.`,
 	onboardFlags(f, &o.Mission.Onboard)
 	f.Lookup("latency").Hidden, f.Lookup("lever-arm").Hidden = true, true
 	conditionFlags(f, &o.Conditions)
+	companyFlags(f, &o.Company)
 	spectrumFlag(f, &o.SpectraAt)
 	f.StringVar(&o.Out, "out", "", "output `folder`")
 	f.BoolVar(&o.Overwrite, "overwrite", false, "replace an earlier simulation in the output folder")

@@ -27,10 +27,15 @@ type draft struct {
 // fit returns a route within the budget, or nil if none goes anywhere. The
 // planner counts only the time of its legs, so it is given less of the budget
 // until the holds and climbs fit too.
-func fit(ctx context.Context, blank *estimator.Map, o Options) (*draft, error) {
+func fit(ctx context.Context, known *estimator.Map, o Options) (*draft, error) {
 	m, budget := o.Mission, loop.Budget(o.Mission).Seconds
 	for {
-		worker := node.NewWorkerOn(blank.Fresh(), m)
+		copied := known.Fresh()
+		if err := copied.MergeAll(known.Ledgers()); err != nil {
+			return nil, err
+		}
+		copied.Adopt(known.Tuning())
+		worker := node.NewWorkerOn(copied, m)
 		t, err := sim.Rehearse(ctx, worker, o.Start)
 		switch {
 		case errors.Is(err, planner.ErrNoTime):
@@ -43,7 +48,7 @@ func fit(ctx context.Context, blank *estimator.Map, o Options) (*draft, error) {
 			return nil, nil
 		}
 		d := &draft{Traverse: t, after: worker.Map}
-		if d.points, err = waypoints(blank.Site().Chart, m, t, o.Hold); err != nil {
+		if d.points, err = waypoints(known.Site().Chart, m, t, o.Hold); err != nil {
 			return nil, err
 		}
 		if d.seconds = t.Spent.Seconds + overhead(d.points); d.seconds <= budget {
@@ -62,14 +67,14 @@ func orderly(why string) bool {
 }
 
 // tooSmall words a budget that allows no route, with one that does.
-func tooSmall(ctx context.Context, blank *estimator.Map, o Options) error {
+func tooSmall(ctx context.Context, known *estimator.Map, o Options) error {
 	m := &o.Mission
 	if m.Samples == 1 {
 		return errors.New("one sample is taken at the start, so there is no route: give --samples 2 or more")
 	}
 	for try := 0; try < 30 && (m.Distance > 0 || m.Time > 0); try++ {
 		m.Distance, m.Time = math.Ceil(1.3*m.Distance), time.Duration(math.Ceil(1.3*m.Time.Seconds()))*time.Second
-		d, err := fit(ctx, blank, o)
+		d, err := fit(ctx, known, o)
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"reefnode/estimator"
 	"reefnode/internal/whole"
+	"reefnode/node"
 	"reefnode/node/survey"
 	"reefnode/report/route"
 	"reefnode/site"
@@ -19,6 +19,7 @@ type Options struct {
 	Site, Out string
 	Start     geo.LatLon
 	Mission   survey.Mission
+	From      []string // earlier surveys to start from
 	Hold      int // seconds at each stop, if the mission has Samples
 	// MaxItems is how many mission items the autopilot holds. After a longer
 	// upload fails, it would fly the part that fitted, with no way home.
@@ -56,8 +57,8 @@ type Summary struct {
 	Deepest   float64    `json:"deepest_m"`
 	End       geo.LatLon `json:"end"`
 	Why       string     `json:"end_reason"`
-	// The standard deviation of cover that the model expects before any sample
-	// has tuned it. They are zero on a site with no classes.
+	// The standard deviation of cover that the model expects, untuned unless the
+	// route starts from a survey. They are zero on a site with no classes.
 	SDBefore float64 `json:"cover_sd_before,omitzero"`
 	SDAfter  float64 `json:"cover_sd_after,omitzero"`
 }
@@ -67,13 +68,13 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 	if err := cmp.Or(o.Validate(), route.CheckOut(o.Out)); err != nil {
 		return nil, err
 	}
-	s, _, err := site.Open(o.Site)
+	s, siteFile, err := site.Open(o.Site)
 	if err != nil {
 		return nil, err
 	}
-	r, summary, err := plan(ctx, s, o)
+	r, summary, err := plan(ctx, s, siteFile, o)
 	if err != nil {
-		return nil, whole.Blame(o.Site, err)
+		return nil, err
 	}
 	if format, _ := route.FormatOf(o.Out); format == route.QGC && r.Items() > o.MaxItems {
 		return nil, fmt.Errorf("the mission has %d items, over the autopilot's %d: plan about %.0f m of its %.0f m, or raise --max-items if yours holds more",
@@ -82,25 +83,29 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 	return summary, r.Save(o.Out)
 }
 
-func plan(ctx context.Context, s *site.Site, o Options) (*route.Route, *Summary, error) {
+func plan(ctx context.Context, s *site.Site, siteFile []byte, o Options) (*route.Route, *Summary, error) {
 	classless := len(s.Classes) < 2
 	if classless {
 		if o.Mission.FocusClasses != nil {
-			return nil, nil, errors.New("--focus-class needs a site prepared with --library or --classes")
+			return nil, nil, whole.Blame(o.Site, errors.New("--focus-class needs a site prepared with --library or --classes"))
 		}
 		// Where to look does not depend on what the classes are.
 		s.Classes = []string{"one", "another"}
 	}
-	blank, err := estimator.New(s, o.Mission.Model)
+	worker, err := node.NewWorker(s, o.Mission)
 	if err != nil {
+		return nil, nil, whole.Blame(o.Site, err)
+	}
+	if _, _, err = worker.Inherit(o.From, node.Basis{Path: o.Site, SiteFile: siteFile, Model: o.Mission.Model}, false); err != nil {
 		return nil, nil, err
 	}
-	d, err := fit(ctx, blank, o)
+	known := worker.Map
+	d, err := fit(ctx, known, o)
 	if err == nil && d == nil {
-		err = tooSmall(ctx, blank, o)
+		err = tooSmall(ctx, known, o)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, whole.Blame(o.Site, err)
 	}
 	summary := &Summary{
 		File: o.Out, Synthetic: s.Synthetic, Distance: d.Spent.Metres, Seconds: d.seconds, Why: d.Why,
@@ -112,7 +117,7 @@ func plan(ctx context.Context, s *site.Site, o Options) (*route.Route, *Summary,
 		}
 	}
 	if !classless {
-		summary.SDBefore, summary.SDAfter = blank.Uncertainty(), d.after.Uncertainty()
+		summary.SDBefore, summary.SDAfter = known.Uncertainty(), d.after.Uncertainty()
 	}
 	return &route.Route{Name: s.Name, Speed: o.Mission.Speed, Waypoints: d.points}, summary, nil
 }

@@ -97,7 +97,7 @@ func TestItNeedsNoLibraryOrClasses(t *testing.T) {
 	for _, classes := range [][]string{{"coral", "sand", "rock"}, nil} {
 		o, s := options(t, "dive.gpx")
 		s.Spectral, s.Classes = nil, classes
-		if _, summary, err := plan(t.Context(), s, o); err != nil || summary.Distance < 600 || (summary.SDAfter > 0) != (classes != nil) {
+		if _, summary, err := plan(t.Context(), s, nil, o); err != nil || summary.Distance < 600 || (summary.SDAfter > 0) != (classes != nil) {
 			t.Errorf("with classes %v: %+v, %v", classes, summary, err)
 		}
 	}
@@ -122,7 +122,7 @@ func TestGDALReadsTheRoutes(t *testing.T) {
 	for _, name := range []string{"dive.gpx", "dive.geojson"} {
 		o, s := options(t, name)
 		s.Name = `<a & "b">`
-		r, summary, err := plan(t.Context(), s, o)
+		r, summary, err := plan(t.Context(), s, nil, o)
 		must(0, must(r, err).Save(o.Out))
 		text := string(must(exec.Command(ogrinfo, "-al", o.Out).Output()))
 		line := regexp.MustCompile(`LINESTRING.*`).FindString(text)

@@ -1,0 +1,130 @@
+package node
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"reefnode/estimator"
+	"reefnode/internal/whole"
+	"reefnode/node/loop"
+	"reefnode/node/survey"
+	"reefnode/site"
+)
+
+// Basis is what surveys must have in common for their samples to share a map.
+type Basis struct {
+	Path     string // of the file that the others are held against
+	SiteFile []byte
+	Model    string
+}
+
+// Check refuses a survey of another site or model, naming both.
+func (b Basis) Check(f *survey.File) error {
+	theirs, err := f.Site()
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(theirs, b.SiteFile) {
+		names := "it was prepared anew"
+		if one, other := siteName(theirs), siteName(b.SiteFile); one != other {
+			names = fmt.Sprintf("%.80q, not %.80q", one, other)
+		}
+		return fmt.Errorf("%s: it is a survey of another site than %s is (%s)", f.Path(), b.Path, names)
+	}
+	if f.Mission.Model != b.Model {
+		return fmt.Errorf("%s: it was mapped with another --model (%s, not %s)", f.Path(), f.Mission.Model, b.Model)
+	}
+	return nil
+}
+
+func siteName(file []byte) string {
+	if s, err := site.Decode(file); err == nil {
+		return s.Name
+	}
+	return "unreadable"
+}
+
+// Inherit starts a new survey's map from all that some earlier surveys know. It
+// returns the records that the new file must begin with, so as not to need the
+// old ones again, and the loop's memory after them. Only a survey that is not
+// real may inherit from a simulated one.
+func (w *Worker) Inherit(paths []string, b Basis, real bool) (records []survey.Record, memory loop.Memory, err error) {
+	if len(paths) == 0 {
+		return nil, memory, nil
+	}
+	s := w.Map.Site()
+	for _, path := range paths {
+		if err := w.inherit(s, path, b, real); err != nil {
+			return nil, memory, err
+		}
+	}
+	for _, heard := range w.Heard() {
+		records = append(records, survey.Record{Body: heard})
+	}
+	records = append(records, survey.Record{Body: &survey.Refit{Tuning: w.Map.Refit()}})
+	for _, r := range records {
+		memory.Apply(r)
+	}
+	return records, memory, nil
+}
+
+func (w *Worker) inherit(s *site.Site, path string, b Basis, real bool) error {
+	f, err := survey.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if err := b.Check(f); err != nil {
+		return err
+	}
+	if real && f.Simulated {
+		return fmt.Errorf("%s: it is simulated, and made-up samples must not join real ones", path)
+	}
+	earlier, _, err := Restore(s, f)
+	if err != nil {
+		return err
+	}
+	for _, heard := range earlier.AsHeard() {
+		if err := w.pool.Name(heard.Origin, heard.Classes); err != nil {
+			return whole.Blame(path, err)
+		}
+		w.learn(heard)
+	}
+	return nil
+}
+
+// inherit gives a survey with no records those of --from. One that has some must
+// already hold what --from names, unless that file has since gone.
+func (s *session) inherit(o Options) (err error) {
+	if s.memory.Records == 0 {
+		s.inherited, s.memory, err = s.worker.Inherit(o.From, Basis{o.Site, s.siteFile, s.worker.mission.Model}, true)
+		return err
+	}
+	for _, path := range o.From {
+		if whole.Same(path, o.Survey) {
+			return fmt.Errorf("%s: a survey cannot start --from itself: name a new --survey, or leave --from out to resume", path)
+		}
+		f, err := survey.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		held := slices.ContainsFunc(s.worker.Heard(), func(h *survey.Heard) bool { return h.Origin == f.Origin })
+		if f.Close(); !held {
+			return fmt.Errorf("%s: it was not begun --from %s: leave that out, or name a new --survey", o.Survey, path)
+		}
+	}
+	return nil
+}
+
+// ForgetPhotos takes the survey's own photos out of the map, for another
+// classifier's view of them to be added.
+func (w *Worker) ForgetPhotos() error {
+	own := w.Own()
+	own[estimator.OfPhotos], own[estimator.OfVisits] = estimator.Summaries{}, estimator.Summaries{}
+	return w.remake(nil, own)
+}
