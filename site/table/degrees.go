@@ -70,6 +70,22 @@ func (s *sheet) degreesAxis(column int, stem, hemispheres string) (axis, error) 
 	return a, nil
 }
 
+// grouped matches metres with marks between their thousands. A lone point is a decimal one.
+var grouped = regexp.MustCompile(`^(-?\d{1,3}(?:(?:,\d{3})+|(?:[ '’\x{A0}\x{202F}]\d{3})+|(?:\.\d{3}){2}))([.,]\d+)?$|^(-?\d{1,3}\.\d{3})(,\d+)$`)
+
+func ungrouped(cell string) string {
+	m := grouped.FindStringSubmatch(cell)
+	if m == nil {
+		return cell
+	}
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' {
+			return r
+		}
+		return -1
+	}, m[1]+m[3]) + m[2] + m[4]
+}
+
 // coordinateOf gives NaN for a missing value.
 func (s *sheet) coordinateOf(r row, a axis) (float64, error) {
 	text := r.cells[a.column]
@@ -77,14 +93,17 @@ func (s *sheet) coordinateOf(r row, a axis) (float64, error) {
 		text += " " + r.cells[column]
 	}
 	text = strings.TrimSpace(text)
-	v, hemisphere, ok := 0.0, "", true
-	if a.hemispheres == "" || isMissing(r.cells[a.column]) || isNumber(text) {
-		var err error
-		if v, err = s.number(r, a.column); err != nil {
-			return 0, err
+	if a.hemispheres == "" || isMissing(r.cells[a.column]) {
+		r.cells[a.column] = ungrouped(r.cells[a.column])
+		return s.number(r, a.column)
+	}
+	// Degrees are never in thousands, so they may have another decimal mark than the rest.
+	v, ok := parseNumber(text)
+	var hemisphere string
+	if !ok {
+		if v, hemisphere, ok = parseAngle(text); !ok {
+			return 0, s.fault(r.line, "column %.40q holds %.40q, which is not degrees such as -14.6885 or 14°41.31'S", s.columns[a.column], text)
 		}
-	} else if v, hemisphere, ok = parseAngle(text); !ok {
-		return 0, s.fault(r.line, "column %.40q holds %.40q, which is not degrees such as -14.6885 or 14°41.31'S", s.columns[a.column], text)
 	}
 	switch {
 	case !strings.Contains(a.hemispheres, hemisphere):

@@ -113,12 +113,11 @@ func parseOcean(path string, text []byte) (*Library, error) {
 	if !ended && oceanPixels.Match(text) { // only OceanView writes no end marker
 		return nil, s.fault(0, "it stops before its end marker, so it is truncated")
 	}
-	first, rest, _ := bytes.Cut(body, []byte("\n"))
-	cells := s.split(first)
+	cells, size := s.firstRow(body)
 	if len(cells) < 2 || len(cells) > 5 {
 		return nil, s.fault(s.headerLine+1, "expected a wavelength and a value, between tabs: save one spectrum a file")
 	} else if !isData(cells) {
-		s.body, s.headerLine = rest, s.headerLine+1
+		s.body, s.headerLine = body[size:], s.headerLine+1
 	}
 	s.columns = make([]string, len(cells))
 	s.columns[0], s.columns[len(cells)-1] = "wavelength", "value"

@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"reefnode/internal/need"
 	"reefnode/site/geo"
 	"reefnode/site/track"
@@ -31,6 +34,12 @@ func TestEveryWayOfWritingAPositionGivesOnePlace(t *testing.T) {
 		{"lat,N/S,lon,E/W,label\n1441.310,S,14527.540,E,a\n", ""},
 		{"lat_deg,lat_min,lon_deg,lon_min,label\n-14,41.31,145,27.54,a\n", ""},
 		{"Latitude (°S),Longitude (°E),label\n14.6885,145.459,a\n", ""},
+		{"\"Latitude\n(deg)\",\"Longitude\n(deg)\",label\n-14.6885,145.459,a\n", ""},
+		{"latitude,longitude,label\ndegrees_north,degrees_east,\n-14.6885,145.459,a\n", ""},
+		{"# lat lon label\n-14.6885 145.459 a\n", ""},
+		{message.NewPrinter(language.German).Sprintf("x;y;label\n%.4f;%.4f;a\n", utm.X, utm.Y), "EPSG:32755"},
+		{message.NewPrinter(language.French).Sprintf("x;y;label\n%.4f;%.4f;a\n", utm.X, utm.Y), "EPSG:32755"},
+		{message.NewPrinter(language.English).Sprintf("x;y;label\n%.4f;%.4f;a\n", utm.X, utm.Y), "EPSG:32755"},
 		{"x,y,label\n145.459,-14.6885,a\n", ""},
 		{"lat  lon   habitat\n  -14.6885  145.459 a\n", ""},
 		{"lat,lon,label\n-14.6885,145.459,a\n", "EPSG:32755"},

@@ -51,7 +51,10 @@ func ReadSoundings(path string, o Options) (*Soundings, error) {
 }
 
 // afterNames reports whether the line above the first row has a cell for each column.
-func (s *sheet) afterNames() bool { return len(s.split(s.above)) >= len(s.columns) }
+func (s *sheet) afterNames() bool {
+	cells, _ := s.firstRow(s.above)
+	return len(cells) >= len(s.columns)
+}
 
 func (s *sheet) soundings(o Options, bare bool) (*Soundings, error) {
 	column, err := s.only(matching(s.columns, soundingKey))

@@ -12,7 +12,7 @@ import (
 const micronsBelow = 100
 
 // R and SeaBASS put letters before a wavelength: X421.04, Rrs_443.
-var wavelengthPattern = regexp.MustCompile(`^(?:(?:x|wl|nm|rrs)_?(\d{3,4}(?:\.\d+)?)|(\d*[.,]?\d+(?:e[-+]?\d+)?))` +
+var wavelengthPattern = regexp.MustCompile(`^(?:(?:x|wl|nm|r|rrs|refl|reflectance|wavelength)[_ ]?(\d{3,4}(?:\.\d+)?)|(\d*[.,]?\d+(?:e[-+]?\d+)?))` +
 	`[\s_]*[(\[]?(nm|nanomet(?:er|re)s?|[uµμ]m|microns?|micromet(?:er|re)s?)?[)\]]?$`)
 
 // ParseWavelength reads a name such as "421.04", "421.04 nm" or "0.42 µm". It

@@ -31,15 +31,19 @@ var (
 		"2 Jan 2006", "2 Jan 06", "2 January 2006", "Jan 2 2006", "January 2 2006", "Mon Jan 2 2006"}
 )
 
-// ParseStamp reads a date and time in any common order, a time of day, or Unix
-// time in seconds, milliseconds, microseconds or nanoseconds. With inUTC set,
-// one that names no zone is in UTC.
+// ParseStamp reads a date and time in any common order, a time of day, a
+// spreadsheet's serial date, or Unix time in seconds, milliseconds, microseconds or
+// nanoseconds. With inUTC set, one that names no zone is in UTC.
 func ParseStamp(text string, inUTC bool) (Stamp, error) {
 	text = strings.TrimSpace(text)
 	unknown := func() (Stamp, error) {
 		return Stamp{}, fmt.Errorf("%.40q is not a date and time, such as 2026-03-18T08:44:17Z, or Unix time", text)
 	}
 	if v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
+		if v > 32874 && v < 73050 { // a spreadsheet's days, from 1990 to 2099
+			reading := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(v*864e5)) * time.Millisecond)
+			return Stamp{readings: []time.Time{reading}, zoned: inUTC}, nil
+		}
 		for _, unit := range []float64{1, 1e3, 1e6, 1e9} {
 			if seconds := v / unit; seconds > 6e8 && seconds < 4e9 { // 1989 to 2096
 				return Stamp{readings: []time.Time{time.UnixMicro(int64(math.Round(seconds * 1e6)))}, zoned: true}, nil

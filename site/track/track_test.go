@@ -43,14 +43,14 @@ func TestEveryWayOfWritingATimeGivesOnePlace(t *testing.T) {
 	for _, text := range []string{
 		"2026-03-04T12:00:03Z", "2026-03-04 22:00:03.000+10:00", "2026-03-04T06:30:03-0530", "2026-03-04 12:00:03 UTC", "Wed Mar 04 22:00:03 GMT+10:00 2026",
 		"1772625603", "1772625603000", "1.772625603e15", "2026:03:04 22:00:03", "04/03/2026 22:00:03", "3/4/26 10:00:03 PM", "04.03.2026 22:00:03,0",
-		"22:00:03", "12:00:03Z", "Wed Mar 04 22:00:03 EST 2026", "4-Mar-2026 22:00:03",
+		"22:00:03", "12:00:03Z", "Wed Mar 04 22:00:03 EST 2026", "4-Mar-2026 22:00:03", "46085.91670139",
 	} {
 		places, _, err := Placer{Track: swim(), Zone: brisbane}.Place(stamps(t, text))
 		if err != nil || places[0].Err != nil || math.Abs(places[0].At.Lon+179.999995) > 1e-9 {
 			t.Errorf("%s: got %v, %v", text, places, err)
 		}
 	}
-	for _, text := range []string{"12.5", "2026-03-04", "2026-13-04 10:00", "25:00", "45000.5", "noon"} {
+	for _, text := range []string{"12.5", "2026-03-04", "2026-13-04 10:00", "25:00", "noon"} {
 		if _, err := ParseStamp(text, false); err == nil {
 			t.Errorf("took %q for a time", text)
 		}
