@@ -32,6 +32,8 @@ The generated inputs are kept in the output folder, to try other commands on.`,
 
 func simCommand() *cobra.Command {
 	var o sim.Options
+	var watching sim.Watching
+	var settleWatching func() error
 	c := &cobra.Command{
 		Use:   "sim X.site --truth-cover RASTER --start LAT,LON --out DIR",
 		Short: "Fly a simulated survey, or a fleet's, over replayed rasters",
@@ -55,11 +57,11 @@ are also written to synthetic-photos in the output folder, for train photos.`,
 				return errors.New("the simulated spectrometer has no --latency or --lever-arm")
 			}
 			believe(c.Flags(), &o.Conditions, o.Mission)
-			return o.Validate()
+			return errors.Join(o.Validate(), settleWatching())
 		},
 		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
 			o.Site = args[0]
-			summary, err := sim.Run(ctx, o)
+			summary, err := watching.Run(ctx, o)
 			return mapOutcome(summary, o.Out), err
 		}),
 	}
@@ -75,6 +77,7 @@ are also written to synthetic-photos in the output folder, for train photos.`,
 	conditionFlags(f, &o.Conditions)
 	companyFlags(f, &o.Company)
 	spectrumFlag(f, &o.SpectraAt)
+	settleWatching = watchFlags(f, &watching)
 	f.StringVar(&o.Out, "out", "", "output `folder`")
 	f.BoolVar(&o.Overwrite, "overwrite", false, "replace an earlier simulation in the output folder")
 	require(c, "out")
