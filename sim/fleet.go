@@ -71,11 +71,11 @@ type Fleet struct {
 	landedAt time.Duration // when the last was under way
 }
 
-// NewFleet launches the vehicles from the scene's start. All but the first are
-// spared its faults. The world itself is not flown.
-func NewFleet(w *World, mission survey.Mission, c Company) (*Fleet, error) {
+// NewFleet launches the vehicles into a world's scene, from one start. All but the
+// first are spared its faults. The world's own vehicle is not flown.
+func NewFleet(w *World, start geo.LatLon, mission survey.Mission, c Company) (*Fleet, error) {
 	g, count := w.Site.Grid, max(1, c.Vehicles)
-	f := &Fleet{Closest: math.Inf(1), harbours: []geo.XY{g.Project(w.scene.Start)}, watches: make([]legWatch, count)}
+	f := &Fleet{Closest: math.Inf(1), harbours: []geo.XY{g.Project(start)}, watches: make([]legWatch, count)}
 	if mission.Recovery != (geo.LatLon{}) {
 		f.harbours = append(f.harbours, g.Project(mission.Recovery))
 	}
@@ -93,7 +93,7 @@ func NewFleet(w *World, mission survey.Mission, c Company) (*Fleet, error) {
 		if i > 0 {
 			conditions.Faults = nil
 		}
-		if err := f.launch(w.LaunchIn(conditions, w.scene.Start, own.Seed), own, c); err != nil {
+		if err := f.launch(w.LaunchIn(conditions, start, own.Seed), own, c); err != nil {
 			f.Close()
 			return nil, err
 		}
@@ -110,7 +110,7 @@ func (f *Fleet) launch(w *World, mission survey.Mission, c Company) error {
 	if err != nil {
 		return err
 	}
-	if err := worker.Prepare(w.scene.Start); err != nil {
+	if err := worker.Prepare(w.Track[0]); err != nil {
 		return whole.Blame(w.scene.Site, err)
 	}
 	i, flight := len(f.Flights), NewFlight(w, worker, mission, memory)

@@ -49,7 +49,7 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	fleet, err := NewFleet(world, o.Mission, o.Company)
+	fleet, err := NewFleet(world, o.Start, o.Mission, o.Company)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (f *Fleet) point(rmse float64) report.CurvePoint {
 // so that it is the same whenever those are.
 func origin(w *World, worker *node.Worker, c Company) uint64 {
 	h, s := fnv.New64a(), w.scene
-	fmt.Fprint(h, worker.Mission(), s.Start, s.Rate, s.Noise, s.Conditions, s.Sensors, s.Camera, filepath.Base(s.TruthCover), filepath.Base(s.TruthSpectra), worker.Origins())
+	fmt.Fprint(h, worker.Mission(), w.Track[0], s.Rate, s.Noise, s.Conditions, s.Sensors, s.Camera, filepath.Base(s.TruthCover), filepath.Base(s.TruthSpectra), worker.Origins())
 	if c.Vehicles > 1 {
 		fmt.Fprint(h, c.BitRate, c.Loss, c.Partitions, s.Faults)
 	}
