@@ -44,6 +44,7 @@ var measurements = []struct {
 	{"halving", halving},
 	{"reach", reach},
 	{"replan", replan},
+	{"fleet", fleet},
 }
 
 func main() {
