@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"reefnode/models/classify"
@@ -40,7 +41,7 @@ func (m *Map) Classifier(name string, o classify.Options) (classify.Learner, err
 	case "default":
 		return classify.Balanced(m.site.Grid, classify.Mean(m.regression(), classify.Forest(space, o.Seed))), nil
 	case "gpr":
-		return classify.Balanced(m.site.Grid, m.regression()), nil
+		return m.regression(), nil
 	case "gpc":
 		return classify.GPC(space, o.Seed), nil
 	case "bnn":
@@ -65,7 +66,11 @@ func (m *Map) regression() classify.Learner {
 		f.labels.channels[0].refit()
 		return func(cells []int) classify.Prediction {
 			cover := f.Cover(cells)
-			return classify.Prediction{Classes: cover.Width, Shares: cover.Mean, Variance: cover.Variance}
+			p := classify.Prediction{Classes: cover.Width, Shares: cover.Mean, Variance: cover.Variance}
+			for shares := range slices.Chunk(p.Shares, p.Classes) {
+				p.Class = append(p.Class, classify.Greatest(shares))
+			}
+			return p
 		}
 	}
 }

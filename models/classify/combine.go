@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"slices"
 
 	"reefnode/internal/vec"
 	"reefnode/site/geo"
@@ -24,11 +25,12 @@ func Mean(a, b Learner) Learner {
 	}
 }
 
-// Balanced leaves a learner's shares as they are, and picks the class with the
-// greatest share/√prevalence, by its prevalence among the labelled cells. The
-// plain greatest gets the most cells right, and seldom names a rare class. Over
-// prevalence itself it has the best mean recall, and names rare classes far too
-// often. F1 weighs recall and precision alike.
+// Balanced picks the class with the greatest share/√prevalence, by its prevalence
+// among the labelled cells. The plain greatest gets the most cells right, and
+// seldom names a rare class. Over prevalence itself it has the best mean recall,
+// and names rare classes far too often. F1 weighs recall and precision alike.
+//
+// Shares are left as they are, except that the class picked is made to [lead].
 func Balanced(g geo.Grid, learn Learner) Learner {
 	return func(train []Label) Model {
 		model, weights := learn(train), make([]float32, len(train[0].Shares))
@@ -43,14 +45,34 @@ func Balanced(g geo.Grid, learn Learner) Learner {
 		}
 		return func(cells []int) Prediction {
 			p, claims := model(cells), make([]float32, len(weights))
-			p.Class = make([]int, len(cells))
 			for i := range cells {
 				shares, _ := p.row(i)
 				clear(claims)
 				vec.MulAdd(claims, shares, weights)
 				p.Class[i] = Greatest(claims)
+				lead(shares, p.Class[i])
 			}
 			return p
 		}
 	}
+}
+
+// lead makes the least change to shares that puts a class just ahead: it is
+// levelled with those above it. A map's classes and cover then never disagree.
+func lead(shares []float32, class int) {
+	if Greatest(shares) == class {
+		return
+	}
+	const hair = 1e-5
+	sum, count := shares[class], float32(1)
+	for _, share := range slices.Backward(slices.Sorted(slices.Values(shares))) {
+		if share > sum/count {
+			sum, count = sum+share, count+1
+		}
+	}
+	for i, share := range shares {
+		shares[i] = min(share, sum/count)
+	}
+	shares[class] = sum/count + hair
+	normalise(shares)
 }
