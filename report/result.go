@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"reefnode/estimator"
+	"reefnode/models/classify"
 	"reefnode/node/survey"
 	"reefnode/site/geo"
 )
@@ -30,8 +31,9 @@ type Result struct {
 	// Albums hold the photos of each survey.
 	Albums map[*survey.File]*survey.Album
 
-	piloted [][]geo.LatLon // the stretches of a track that placed the samples
-	counted []*survey.File // the surveys that hold raw counts
+	classified classify.Model // in place of the live map's cover, unless nil
+	piloted    [][]geo.LatLon // the stretches of a track that placed the samples
+	counted    []*survey.File // the surveys that hold raw counts
 }
 
 // Sample is a row of samples.csv.
@@ -68,11 +70,12 @@ type Event struct {
 
 // Summary is summary.json.
 type Summary struct {
-	Site      string `json:"site"`
-	Synthetic bool   `json:"synthetic"` // the site was generated
-	Simulated bool   `json:"simulated"` // the samples came from the simulator
-	Model     string `json:"model"`
-	Planner   string `json:"planner,omitempty"`
+	Site       string `json:"site"`
+	Synthetic  bool   `json:"synthetic"` // the site was generated
+	Simulated  bool   `json:"simulated"` // the samples came from the simulator
+	Model      string `json:"model"`
+	Classifier string `json:"classifier,omitempty"` // of labels
+	Planner    string `json:"planner,omitempty"`
 
 	Samples   int            `json:"samples"`
 	Photos    int            `json:"photos,omitempty"`  // of the samples
@@ -91,6 +94,8 @@ type Summary struct {
 
 	Hectares float64 `json:"mapped_ha"`
 	Totals   []Total `json:"cover_totals"`
+
+	Accuracy *Accuracy `json:"accuracy,omitempty"`
 
 	*Score
 	// Learning is the map as it stood after each share of its samples.
@@ -114,6 +119,8 @@ type Score struct {
 	CoverRMSE    float64 `json:"cover_rmse"`
 	CoverKLD     float64 `json:"cover_kld"`
 	SpectralRMSE float64 `json:"spectral_rmse"` // 0 with no spectra
+	// MacroF1 is that of each cell's greatest class.
+	MacroF1 float64 `json:"macro_f1"`
 	// Coverage is the share of true values within the 90% interval.
 	Coverage float64 `json:"cover_coverage_90"`
 	// TrueShares is each class's true share of the cells that have a truth.

@@ -12,6 +12,7 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/internal/whole"
+	"reefnode/models/classify"
 	"reefnode/models/photo"
 	"reefnode/site"
 	"reefnode/site/geo"
@@ -25,10 +26,11 @@ type Tables struct {
 	Photos          Photos
 	// Pretrain is a table of other spectra, which only sets the starting
 	// hyperparameters of the paper's model.
-	Pretrain   string
-	Model      string
-	PositionSD float64  // metres, for rows that do not give their own
-	Tracks     []string // logs that place samples by their times
+	Pretrain    string
+	Model       string
+	PositionSD  float64  // metres, for rows that do not give their own
+	Tracks      []string // logs that place samples by their times
+	Classifying Classifying
 	table.Options
 }
 
@@ -51,12 +53,8 @@ func FromTables(ctx context.Context, t Tables) (*Result, error) {
 	}
 	var labels *table.Samples
 	if t.Labels != "" {
-		t.Classes = s.Classes
-		if labels, err = table.ReadLabels(t.Labels, t.Options); err != nil {
+		if labels, err = t.readLabels(s); err != nil {
 			return nil, err
-		}
-		if s.Classes = labels.Classes; len(s.Classes) < 2 || len(s.Classes) > site.MaxClasses {
-			return nil, fmt.Errorf("%s: it names %d classes, and a map needs from 2 to %d", t.Labels, len(s.Classes), site.MaxClasses)
 		}
 	}
 	if t.Spectra != "" && s.Spectral == nil {
@@ -78,19 +76,19 @@ func FromTables(ctx context.Context, t Tables) (*Result, error) {
 	}
 
 	// With both kinds of sample, a row has the classes and then the wavelengths.
-	var rows, spectra []Sample
+	var rows, photos, spectra []Sample
+	var labelled []classify.Label
 	if labels != nil {
-		if rows, err = t.add(r, t.Labels, labels, r.Map.AddCover); err != nil {
+		if rows, labelled, err = t.addLabels(r, labels); err != nil {
 			return nil, err
 		}
-		r.Columns = slices.Clone(s.Classes)
+		r.Columns = slices.Clone(r.Map.Classes())
 	}
 	if model != nil {
-		photos, err := t.addPhotos(ctx, r, model)
-		if err != nil {
+		if photos, err = t.addPhotos(ctx, r, model); err != nil {
 			return nil, err
 		}
-		rows, r.Columns = append(rows, photos...), slices.Clone(s.Classes)
+		rows, r.Columns = append(rows, photos...), slices.Clone(r.Map.Classes())
 	}
 	if t.Spectra != "" {
 		if spectra, err = t.addSpectra(r, t.Spectra); err != nil {
@@ -111,7 +109,7 @@ func FromTables(ctx context.Context, t Tables) (*Result, error) {
 		}
 		return nil
 	}
-	return r, nil
+	return r, t.classify(ctx, r, labelled, photos)
 }
 
 func (t Tables) newResult(s *site.Site) (*Result, error) {

@@ -37,7 +37,7 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 	if err = cmp.Or(err, r.checkCube()); err != nil {
 		return err
 	}
-	l := predict(r.Map)
+	l := r.reclass(predict(r.Map))
 	r.Summary.Site, r.Summary.Synthetic = s.Name, s.Synthetic
 	r.Summary.Hectares = float64(len(r.Map.Cells())) * s.Grid.Cell * s.Grid.Cell / 1e4
 	r.Summary.Totals, r.Summary.Warning = totals(r.Map, l), r.warning()

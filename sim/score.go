@@ -85,6 +85,7 @@ func (s *Scorer) Measure(m *estimator.Map) (score *report.Score, entropy float64
 	cover := m.Cover(s.Cells)
 	score = &report.Score{CoverRMSE: s.CoverRMSE(cover), TrueShares: make([]float64, cover.Width)}
 	score.SpectralRMSE, entropy = s.spectral(m)
+	score.MacroF1 = s.MacroF1(cover)
 	cells := float64(len(s.Cells))
 	for i, v := range s.Cover {
 		truth, guess := float64(v), float64(cover.Mean[i])

@@ -30,8 +30,8 @@ type Truth struct {
 	site *site.Site
 }
 
-// LoadTruth reads a cover raster, with a band per class, and optionally a
-// raster of spectra.
+// LoadTruth reads a cover raster, with a band per class or one of class ids, and
+// optionally a raster of spectra.
 func LoadTruth(s *site.Site, coverPath, spectraPath string) (*Truth, error) {
 	cover, err := raster.Open(coverPath)
 	if err != nil {
@@ -39,11 +39,12 @@ func LoadTruth(s *site.Site, coverPath, spectraPath string) (*Truth, error) {
 	}
 	defer cover.Close()
 	order, err := classOrder(cover.Bands, s.Classes)
-	if err != nil {
+	ids := len(cover.Bands) == 1
+	if err != nil && !ids {
 		return nil, whole.Blame(coverPath, err)
 	}
 	t := &Truth{site: s, resample: func(x []float32) []float32 { return x }}
-	finest, bands := cover, len(cover.Bands)
+	finest, bands := cover, len(s.Classes)
 	if spectraPath == "" && s.Spectral != nil && s.Spectral.Endmembers == nil {
 		return nil, errors.New("the site has no library to mix spectra from: give --truth-spectra")
 	}
@@ -66,6 +67,10 @@ func LoadTruth(s *site.Site, coverPath, spectraPath string) (*Truth, error) {
 	t.grid = s.Grid.Subdivide(t.parts)
 
 	layers, err := t.read(cover)
+	if err == nil && ids {
+		order = nil
+		t.cover, err = t.fromIDs(cover, layers[0])
+	}
 	if err != nil {
 		return nil, err
 	}

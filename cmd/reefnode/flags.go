@@ -142,7 +142,7 @@ func missionFlags(f *pflag.FlagSet, m *survey.Mission) {
 func sceneFlags(c *cobra.Command, s *sim.Scene) {
 	*s = sim.DefaultScene()
 	f := c.Flags()
-	f.StringVar(&s.TruthCover, "truth-cover", "", "`raster` of true cover, a band per class")
+	f.StringVar(&s.TruthCover, "truth-cover", "", "`raster` of true cover, a band per class; or one band of class ids")
 	f.StringVar(&s.TruthSpectra, "truth-spectra", "", "`raster` of true seabed reflectance (default: mixed from the cover and the library)")
 	f.Var(&value{kind: "FILE.nc", set: func(path string) error {
 		s.TruthSpectra = path + raster.SpectraPart

@@ -83,6 +83,12 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if s.Score != nil {
 		fmt.Fprintf(&text, "Cover RMSE against the truth: %.3f, from %.3f at the start\n", s.CoverRMSE, s.Curve[0].CoverRMSE)
 	}
+	if s.Score != nil && s.Photos > 0 {
+		fmt.Fprintf(&text, "Macro F1 of the classes against the truth: %.3f\n", s.MacroF1)
+	}
+	if s.Accuracy != nil {
+		fmt.Fprintln(&text, s.Accuracy)
+	}
 	page := filepath.Join(dir, report.PageFile)
 	if absolute, err := filepath.Abs(page); err == nil {
 		page = absolute

@@ -34,6 +34,8 @@ type File struct {
 	Georeferenced bool       // Transform is set; the coordinate system may still be missing
 	Product       bool       // it is from a satellite's download, scaled and masked
 	Caveat        string     // what a user should know of it, as a phrase; mostly empty
+	// Legend names the values of a class map, or is nil.
+	Legend map[int]string
 
 	// Progress, if set, hears what share of a long read is done.
 	Progress func(share float64)

@@ -124,6 +124,7 @@ func (f *File) readGDALTags(d directory, scalings []scaling) error {
 	nodata := d.text(tagGDALNodata)
 	for i, n := range notes {
 		n.NoDataValue = nodata
+		f.setLegend(n)
 		if err := n.apply(&f.Bands[i], &scalings[i]); err != nil {
 			return err
 		}

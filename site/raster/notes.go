@@ -14,6 +14,7 @@ type bandNotes struct {
 	Description, UnitType      string
 	NoDataValue, Scale, Offset string
 	Metadata                   []keyValue `xml:"Metadata>MDI"`
+	Categories                 []string   `xml:"CategoryNames>Category"`
 }
 
 type keyValue struct {

@@ -39,6 +39,7 @@ func (f *File) applySidecars(b *blocks) error {
 	}
 	for _, notes := range aux.Bands {
 		if i := notes.Number - 1; i >= 0 && i < len(f.Bands) {
+			f.setLegend(notes)
 			if err := notes.apply(&f.Bands[i], &b.scalings[i]); err != nil {
 				return err
 			}
