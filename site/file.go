@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
@@ -80,46 +81,56 @@ func (m *Models) members(folder string) []member {
 // Encode returns the site file: a zip archive, each member under a CRC-32. One
 // site always gives the same bytes.
 func (s *Site) Encode() ([]byte, error) {
+	var file bytes.Buffer
+	err := s.Write(&file)
+	return file.Bytes(), err
+}
+
+// Write is [Site.Encode] with no copy of the file in memory.
+func (s *Site) Write(file io.Writer) error {
 	if err := s.validate(); err != nil {
-		return nil, err
+		return err
 	}
 	text, err := json.MarshalIndent(manifest{Format, s.Inside != nil, s}, "", " ")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
+	archive := zip.NewWriter(file)
 	// Floats hardly shrink more for a harder search, and one compressor serves all.
 	deflate, err := flate.NewWriter(nil, flate.BestSpeed)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		deflate.Reset(w)
 		return deflate, nil
 	})
+	var chunk []byte
 	for _, m := range append([]member{{manifestName, 0, &text}}, s.members()...) {
 		w, err := archive.Create(m.name)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		switch data := m.data.(type) {
 		case *[]float32:
-			err = binary.Write(w, binary.LittleEndian, *data)
+			for part := range slices.Chunk(*data, 1<<14) {
+				if chunk, _ = binary.Append(chunk[:0], binary.LittleEndian, part); err == nil {
+					_, err = w.Write(chunk)
+				}
+			}
 		case *[]bool:
 			err = binary.Write(w, binary.LittleEndian, *data)
 		case *[]byte:
 			if len(*data) > maxBlob {
-				return nil, fmt.Errorf("%s is beyond the limit of %d MB for a model", m.name, maxBlob>>20)
+				return fmt.Errorf("%s is beyond the limit of %d MB for a model", m.name, maxBlob>>20)
 			}
 			_, err = w.Write(*data)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	err = archive.Close()
-	return file.Bytes(), err
+	return archive.Close()
 }
 
 // Open reads a site file. It also returns the file's bytes, which a survey

@@ -135,7 +135,7 @@ func colourBands(bands []site.Band) [3]site.Band {
 
 func stretch(s *site.Site, values []float32) func(cell int) uint8 {
 	known := []float32{}
-	for cell := 0; cell < len(values); cell += 1 + len(values)/50000 {
+	for cell := 0; cell < len(values); cell += 1 + len(values)/8191 {
 		if s.Mapped[cell] && !math.IsNaN(float64(values[cell])) {
 			known = append(known, values[cell])
 		}

@@ -3,8 +3,8 @@ package picture
 import (
 	"fmt"
 	"image"
+	"image/draw"
 
-	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
@@ -48,9 +48,9 @@ func Preview(s *site.Site) *image.RGBA {
 	write := func(x, y int, text string) {
 		(&font.Drawer{Dst: img, Src: image.Black, Face: basicfont.Face7x13, Dot: fixed.P(x, y)}).DrawString(text)
 	}
-	for i, layer := range []image.Image{Prior(s), Masks(s)} {
+	for i, layer := range []image.RGBA64Image{Prior(s), Masks(s)} {
 		corner := image.Pt(gap+i*(panel+gap), line+gap/2)
-		draw.NearestNeighbor.Scale(img, image.Rectangle{corner, corner.Add(size)}, layer, layer.Bounds(), draw.Over, nil)
+		enlarge(img, image.Rectangle{corner, corner.Add(size)}, layer)
 	}
 	title := fmt.Sprintf("prior: %.0f x %.0f m in cells of %g m, north up", float64(g.Width)*g.Cell, float64(g.Height)*g.Cell, g.Cell)
 	if s.Synthetic {
@@ -64,4 +64,22 @@ func Preview(s *site.Site) *image.RGBA {
 		write(x+18, y, key.Name)
 	}
 	return img
+}
+
+// enlarge scales src into r by its nearest pixels, leaving white where it is clear.
+func enlarge(dst *image.RGBA, r image.Rectangle, src image.RGBA64Image) {
+	from := src.Bounds().Size()
+	for y := range r.Dy() {
+		at := dst.PixOffset(r.Min.X, r.Min.Y+y)
+		line, row := dst.Pix[at:][:4*r.Dx()], y*from.Y/r.Dy()
+		if y > 0 && row == (y-1)*from.Y/r.Dy() {
+			copy(line, dst.Pix[at-dst.Stride:])
+			continue
+		}
+		for x := range r.Dx() {
+			if c := src.RGBA64At(x*from.X/r.Dx(), row); c.A > 0 {
+				line[4*x], line[4*x+1], line[4*x+2] = uint8(c.R>>8), uint8(c.G>>8), uint8(c.B>>8)
+			}
+		}
+	}
 }
