@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"reefnode/estimator"
 	"reefnode/internal/whole"
 	"reefnode/models/photo"
@@ -111,15 +113,30 @@ func Run(ctx context.Context, o Options) (s *site.Site, preview string, err erro
 		return nil, "", cmp.Or(ctx.Err(), err)
 	}
 	o.report("Writing "+filepath.Base(o.Out), 0)
-	file, err := s.Encode()
-	if err != nil {
-		return nil, "", whole.Blame(o.Out, err)
-	}
 	return s, preview, whole.Folder(filepath.Dir(o.Out), func(scratch string) error {
-		return errors.Join(ctx.Err(),
-			whole.File(filepath.Join(scratch, filepath.Base(o.Out)), func(w io.Writer) error { _, err := w.Write(file); return err }),
-			whole.File(filepath.Join(scratch, filepath.Base(preview)), func(w io.Writer) error { return picture.WritePNG(w, picture.Preview(s)) }))
+		var drawing errgroup.Group
+		drawing.Go(func() error {
+			return whole.File(filepath.Join(scratch, filepath.Base(preview)), func(w io.Writer) error { return picture.WritePNG(w, picture.Preview(s)) })
+		})
+		err := whole.File(filepath.Join(scratch, filepath.Base(o.Out)), func(w io.Writer) error { return s.Write(untilDone{ctx, w}) })
+		if err = cmp.Or(err, drawing.Wait(), ctx.Err()); err != nil {
+			return whole.Blame(o.Out, cmp.Or(errors.Unwrap(err), err)) // without the scratch file's name
+		}
+		return nil
 	})
+}
+
+// untilDone is a writer that fails once its context has ended.
+type untilDone struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w untilDone) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(p)
 }
 
 // checkOutputs keeps a slip of --out from destroying an input or a survey.

@@ -15,8 +15,8 @@ import (
 // LastVisible is the longest wavelength, in nm, at which a seabed shows.
 const LastVisible = 720
 
-// sampled is the most cells that a statistic is taken over.
-const sampled = 50_000
+// sampled is about the most cells that a statistic is taken over.
+const sampled = 10_000
 
 // Image is some bands on a grid.
 type Image struct {
@@ -63,21 +63,21 @@ func (m Image) blue() []float32     { return m.band(blue(m.wavelengths())) }
 
 // sample returns evenly spread cells among those that ok accepts.
 func (m Image) sample(ok func(cell int) bool) []int {
-	count := 0
-	for cell := range m.Cells() {
-		if ok(cell) {
-			count++
+	for stride := m.Cells() / sampled; ; stride /= 4 {
+		step := max(1, stride)
+		for step > 1 && m.Width%step == 0 { // which would visit only a few columns
+			step--
 		}
-	}
-	var cells []int
-	for cell, seen, step := 0, 0, 1+count/sampled; cell < m.Cells(); cell++ {
-		if ok(cell) {
-			if seen++; seen%step == 0 {
+		var cells []int
+		for cell := 0; cell < m.Cells(); cell += step {
+			if ok(cell) {
 				cells = append(cells, cell)
 			}
 		}
+		if step == 1 || len(cells) >= sampled/4 {
+			return cells
+		}
 	}
-	return cells
 }
 
 // spread is values in order.
