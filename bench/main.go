@@ -29,6 +29,8 @@ var measurements = []struct {
 	{"kernels", kernels},
 	{"executor", executor},
 	{"rasters", rasters},
+	{"downloads", downloads},
+	{"soundings", soundings},
 	{"training", training},
 	{"reference", reference},
 	{"traverse", traverse},
