@@ -13,7 +13,7 @@ ONLY ?=
 PLATFORMS ?= linux-amd64 linux-arm64 linux-arm windows-amd64 darwin-amd64 darwin-arm64
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
-.PHONY: build demo dist test race test-arm64 lint bench
+.PHONY: build demo dist test test-ort race test-arm64 lint bench
 
 build:
 	go build -trimpath -o bin/ ./cmd/reefnode
@@ -38,6 +38,10 @@ test:
 	@test -d "$(REEFNODE_DATA)" || echo "No public data in REEFNODE_DATA: the tests that read it will skip."
 	@command -v gdalinfo >/dev/null || echo "No gdal-bin: the tests that use it will skip."
 	go test ./...
+
+# Needs a C compiler, and ONNX Runtime's shared library in REEFNODE_ORT_LIBRARY.
+test-ort:
+	CGO_ENABLED=1 go test -tags ort ./models/onnx
 
 # Needs a C compiler.
 race:
