@@ -9,9 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"reefnode/report/picture"
 )
 
@@ -23,7 +20,7 @@ var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
 	"times":   func(a, b float64) float64 { return a * b },
 	"minus":   func(a, b float64) float64 { return a - b },
 	"ratio":   func(a, b float64) float64 { return a / b },
-	"count":   func(n any) string { return message.NewPrinter(language.English).Sprintf("%d", n) },
+	"count":   count,
 	"length":  length,
 	"clock":   clock,
 	"seconds": func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) },
@@ -34,11 +31,23 @@ var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
 
 func hexColour(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
+// count puts commas between a whole number's thousands.
+func count(n any) string {
+	text := fmt.Sprint(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
 func length(metres float64) string {
 	if metres >= 10_000 {
 		return fmt.Sprintf("%.3g km", metres/1000)
 	}
-	return fmt.Sprintf("%.0f m", metres)
+	if metres < 10 {
+		return fmt.Sprintf("%.2g m", metres)
+	}
+	return count(int(metres+0.5)) + " m"
 }
 
 func clock(d time.Duration) string {

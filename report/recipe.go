@@ -48,45 +48,56 @@ var (
 	partName = regexp.MustCompile(`[:#][^:#/\\]*$`)
 )
 
-// note records a command for a POSIX shell, and the files that it names. An
-// absolute path is cut to its last name, as a report is made to be sent on.
-func (r *Recipe) note(words []string) {
+// Spell writes a command for a POSIX shell, and returns the paths that it names. An
+// absolute one is cut to its last name, as a report is made to be sent on.
+func Spell(words []string) (command string, paths []string) {
+	words = slices.Clone(words)
 	for i, word := range words {
 		for _, path := range []string{word, partName.ReplaceAllString(word, "")} {
-			info, err := os.Stat(path)
-			if i < 2 || err != nil { // the first two are the program and its command
-				continue
+			if _, err := os.Stat(path); err == nil && i > 1 { // the first two are the program and its command
+				words[i], paths = shown(word), append(paths, path)
+				break
 			}
-			input := Input{Name: path}
-			if filepath.IsAbs(path) {
-				input.Name, word = filepath.Base(path), filepath.Base(word)
-			}
-			if info.Mode().IsRegular() {
-				input.Bytes, input.SHA256 = info.Size(), hash(path, info.Size())
-			}
-			if !slices.Contains(r.Inputs, input) {
-				r.Inputs = append(r.Inputs, input)
-			}
-			break
 		}
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		if !plainWord.MatchString(words[i]) {
+			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
 		}
-		r.Command += word + " "
 	}
-	r.Command += "--out again"
+	return strings.Join(words, " "), paths
 }
 
-func hash(path string, size int64) string {
+func shown(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Base(path)
+	}
+	return path
+}
+
+func (r *Recipe) note(words []string) {
+	command, paths := Spell(words)
+	r.Command = command + " --out again"
+	for _, path := range paths {
+		input := Input{Name: shown(path)}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			if input.Bytes = info.Size(); input.Bytes <= maxHashed {
+				input.SHA256 = hash(path)
+			}
+		}
+		if !slices.Contains(r.Inputs, input) {
+			r.Inputs = append(r.Inputs, input)
+		}
+	}
+}
+
+// hash is empty for a file that can no longer be read.
+func hash(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
 	sum := sha256.New()
-	if size > maxHashed {
-		return ""
-	} else if _, err := io.Copy(sum, file); err != nil {
+	if _, err := io.Copy(sum, file); err != nil {
 		return ""
 	}
 	return hex.EncodeToString(sum.Sum(nil))

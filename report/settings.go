@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -16,8 +17,10 @@ type flown struct {
 	Settings [][2]string
 }
 
-// flown lists each survey's settings by their names in its file, but for those left at zero.
+// flown lists settings by their names in the survey file: those of the first survey
+// that are not zero, and those of each other that differ from them.
 func (r *Result) flown() (all []flown) {
+	var first map[string]json.RawMessage
 	for i, h := range r.Headers {
 		f := flown{Number: i + 1}
 		if !h.Started.IsZero() {
@@ -28,7 +31,7 @@ func (r *Result) flown() (all []flown) {
 		_ = json.Unmarshal(text, &settings)
 		for _, key := range slices.Sorted(maps.Keys(settings)) {
 			value := strings.Trim(string(settings[key]), `"`)
-			if slices.Contains([]string{"", "0", "false", "null", `{"lat":0,"lon":0}`}, value) {
+			if first[key] == nil && slices.Contains([]string{"", "0", "false", "null", `{"lat":0,"lon":0}`}, value) || bytes.Equal(first[key], settings[key]) {
 				continue
 			}
 			if name, timed := strings.CutSuffix(key, "_ns"); timed {
@@ -37,7 +40,9 @@ func (r *Result) flown() (all []flown) {
 			}
 			f.Settings = append(f.Settings, [2]string{key, fmt.Sprintf("%.200s", value)})
 		}
-		all = append(all, f)
+		if all = append(all, f); i == 0 {
+			first = settings
+		}
 	}
 	return all
 }

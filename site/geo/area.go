@@ -65,6 +65,17 @@ func (a *Area) Bounds(p Projection) (lo, hi XY) {
 	return Bounds(points)
 }
 
+// Strays counts the keep-outs that lie wholly off a grid, as those with a slip in
+// their coordinates do.
+func (a *Area) Strays(g Grid) (n int) {
+	for _, polygon := range a.KeepOuts {
+		if lo, hi := Bounds(polygon[0].project(g.cellsAt)); !(hi.X > 0 && hi.Y > 0 && lo.X < float64(g.Width) && lo.Y < float64(g.Height)) {
+			n++
+		}
+	}
+	return n
+}
+
 // Bounds returns the corners of the box around points.
 func Bounds(points []XY) (lo, hi XY) {
 	lo, hi = XY{X: math.Inf(1), Y: math.Inf(1)}, XY{X: math.Inf(-1), Y: math.Inf(-1)}

@@ -130,6 +130,9 @@ func TestKeepOutFiles(t *testing.T) {
 	if err != nil || count(area.Covers(reef)) != reef.Cells()-12-4-8 {
 		t.Errorf("got %+v, %v", area, err)
 	}
+	if area.KeepOuts = append(area.KeepOuts, Polygon{ringAt(reef, 30, 1, 32, 1, 31, 3)}); area.Strays(reef) != 1 {
+		t.Errorf("%d keep-outs are off the grid", area.Strays(reef))
+	}
 	if _, err := ReadBoundary("", save(t, planOf(`"polygon":`+planRing(outer), ""))); err == nil {
 		t.Error("took an inclusion fence for a keep-out")
 	}

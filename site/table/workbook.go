@@ -59,7 +59,8 @@ func findSheet(name string, data []byte, want wanted) (*sheet, error) {
 	}
 	var found *sheet
 	var names []string
-	var first error
+	var failure error // of the largest sheet, which is the likeliest to be meant
+	largest := -1
 	for _, w := range book.sheets {
 		if names = append(names, w.Name); chosen == "" && strings.HasSuffix(strings.ToLower(w.State), "hidden") || chosen != "" && !strings.EqualFold(chosen, w.Name) {
 			continue
@@ -73,8 +74,8 @@ func findSheet(name string, data []byte, want wanted) (*sheet, error) {
 		}
 		want.fromWorkbook = true
 		switch s, err := parseSheet(name, text, want); {
-		case err != nil && first == nil:
-			first = err
+		case err != nil && len(text) > largest:
+			failure, largest = err, len(text)
 		case err == nil && found != nil:
 			return nil, fmt.Errorf("%s: more than one of its sheets has such a table: name one, as %q or %q", file, found.path, name)
 		case err == nil:
@@ -83,10 +84,10 @@ func findSheet(name string, data []byte, want wanted) (*sheet, error) {
 	}
 	if found != nil {
 		return found, nil
-	} else if first == nil {
-		first = fmt.Errorf("%s: it has no sheet %q; it has %s", file, chosen, list(names))
+	} else if failure == nil {
+		failure = fmt.Errorf("%s: it has no sheet %q; it has %s", file, chosen, list(names))
 	}
-	return nil, first
+	return nil, failure
 }
 
 // A format shows a date if it has such a letter outside quotes and brackets.
