@@ -27,7 +27,7 @@ func (w *Watcher) self() console.Member {
 	s, outlook := l.Standing(), l.Outlook()
 	m := memberOf(s)
 	m.Name, m.Diver, m.Orders = cmp.Or(w.core.sharing.Name, map[bool]string{false: "vehicle", true: "diver"}[w.tablet]), w.tablet, !w.tablet
-	m.Heading, m.Station, m.Home = outlook.Heading, outlook.Station, outlook.Home
+	m.Heading, m.Station, m.Home = outlook.Course, outlook.Station, outlook.Home
 	if !s.Placed && memory.Posed {
 		m.At, m.Age = finite(l.Site().Grid.Project(memory.Pose.At)), w.core.now-memory.PosedAt
 	}
@@ -90,6 +90,7 @@ func (w *Watcher) addPeers(v *console.View) {
 		return
 	}
 	peers := w.core.Link.Members()
+	slices.SortStableFunc(peers, func(a, b link.Member) int { return cmp.Compare(a.Name, b.Name) })
 	v.Devices = append(v.Devices, linkHealth(peers))
 	for _, p := range peers {
 		if !slices.Contains(w.origins, p.Origin) {

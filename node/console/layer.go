@@ -61,7 +61,7 @@ func (c *Console) serveLayer(w http.ResponseWriter, r *http.Request) {
 		if c.site.Chart != nil {
 			g = c.site.Chart.Grid
 		}
-		img, l.Grid, l.Title, l.Keys = picture.Masks(c.site), picture.Pixels(g), "Chart", legend(picture.MaskKeys)
+		img, l.Grid, l.Keys = picture.Masks(c.site), picture.Pixels(g), legend(picture.MaskKeys)
 	case "cover", "share", "uncertainty":
 		s, err := c.painter.paint(r.Context(), windowOver(g, point(r, "west", "north"), point(r, "east", "south")))
 		if err != nil {

@@ -34,7 +34,7 @@ type Member struct {
 	Age     time.Duration `json:"age"`   // of At
 	Stale   bool          `json:"stale"` // At is too old to go by
 	Depth   *float64      `json:"depth"`
-	Heading *float64      `json:"heading"` // degrees from true north
+	Heading *float64      `json:"heading"` // its course, in degrees from true north
 
 	Plan    []geo.XY `json:"plan"` // the corners ahead of At
 	Station *geo.XY  `json:"station"`

@@ -21,6 +21,9 @@ type Health struct {
 // VehicleHealth describes the autopilot, and whatever it has ever reported on.
 func (l *Loop) VehicleHealth() []Health {
 	v := &l.vehicle
+	if l.done {
+		return nil // it has stopped listening
+	}
 	if !v.heard.ever {
 		return []Health{{"Autopilot", Warning, "not heard yet"}}
 	}
@@ -62,6 +65,9 @@ func (l *Loop) VehicleHealth() []Health {
 
 // SensorHealth describes the spectrometer and the camera, if there are any.
 func (l *Loop) SensorHealth() (all []Health) {
+	if l.done {
+		return nil
+	}
 	add := func(device string, heardAt time.Duration, quiet, dead bool, kept int, what string) {
 		h := Health{device, Notice, fmt.Sprint(kept, " ", what)}
 		if quiet || l.now-heardAt > time.Minute {
@@ -111,19 +117,18 @@ func SeverityOf(name string) Severity {
 
 // Outlook is what a map shows of the vehicle, besides its [Standing].
 type Outlook struct {
-	// Heading is in degrees from true north. Each pointer is nil if unknown.
-	Heading       *float64
+	// Course is in degrees from true north. Each pointer is nil if unknown.
+	Course        *float64
 	Station, Home *geo.XY
 	Stops         int // that are left of a budget in stops
 }
 
-// Outlook returns where the vehicle is pointing, and bound.
+// Outlook returns where the vehicle is bound.
 func (l *Loop) Outlook() (o Outlook) {
 	o.Stops = max(0, l.mission.Samples-l.stops())
-	if l.sensor.attituded.within(l.now, fresh) {
-		if yaw := l.sensor.attitudes.latest().Yaw * 180 / math.Pi; !math.IsNaN(yaw - yaw) {
-			o.Heading = &yaw
-		}
+	const underway = 0.1 // m/s
+	if v := l.vehicle.last.Velocity; l.vehicle.fixed(l.now) && math.Hypot(v.X, v.Y) > underway {
+		o.Course = new(math.Atan2(v.X, v.Y) * 180 / math.Pi)
 	}
 	if f := &l.flight; f.station && len(f.route) > 0 && l.memory.Phase == survey.Steering {
 		o.Station = new(f.route[len(f.route)-1])

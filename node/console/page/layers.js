@@ -53,13 +53,14 @@ function showLegend() {
   const ramp = layer.ramp && styled(make("i", "ramp"), { background: `linear-gradient(to right, ${layer.ramp.join(", ")})` });
   show(
     byId("legend"),
-    make(
-      "span",
-      "title",
-      layer.title,
-      choice.name === "cover" && `, from ${layer.sampled.toLocaleString("en")} sampled cells`,
-      ramp && make("span", "", "0", ramp, percent(layer.top)),
-    ),
+    layer.title !== "" &&
+      make(
+        "span",
+        "title",
+        layer.title,
+        choice.name === "cover" && `, from ${layer.sampled.toLocaleString("en")} sampled cells`,
+        ramp && make("span", "", "0", ramp, percent(layer.top)),
+      ),
     ...(ofCover
       ? (layer.classes ?? []).map((k, i) => button(i, choice.name === "share" && choice.class === i, !ramp && swatch(k.colour), k.name))
       : (layer.keys ?? []).map((k) => make("span", "", swatch(k.colour), k.name))),

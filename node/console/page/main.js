@@ -33,7 +33,8 @@ function troubles() {
   if (!state) return silence() > 3 && !lock.open ? [{ level: 2, text: "No connection to the node" }] : [];
   if (isStale()) {
     const age = span(staleness());
-    if (members()[0]?.phase === "finished" && !state.dive) return [{ level: 0, text: "The survey has finished, and the node has closed" }];
+    if (members().some((m) => m.id === 0 && m.phase === "finished"))
+      return [{ level: 0, text: "The survey has finished, and the node has closed" }];
     return [{ level: 2, text: `${silence() > 3 ? "No connection to the node" : "The node has stalled"}: this screen is ${age} old` }];
   }
   const { dive } = state;
@@ -61,7 +62,7 @@ function render() {
   if (!site || !state) return;
   document.title = `${site.name} · reefnode`;
   show(byId("site"), site.name);
-  show(byId("note"), [site.synthetic && "synthetic site", state.note].filter(Boolean).join(" · "));
+  show(byId("note"), [state.note, site.synthetic && "synthetic site"].filter(Boolean).join(" · "));
   byId("switch").hidden = !state.dive;
   show(byId("switch"), diving() ? "Map (M)" : "Dive view (M)");
   if (state.dive && diving()) {

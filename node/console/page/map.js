@@ -108,8 +108,10 @@ function draw() {
   c.globalAlpha = 1;
   const all = [...members()].reverse();
   for (const m of all) {
+    c.globalAlpha = m === chosen() ? 1 : 0.45;
     trace(c, [m.at, ...(m.plan ?? [])]);
     cased(c, colourOf(m), [2, 8]);
+    c.globalAlpha = 1;
     trace(c, [...(node.tracks.get(m.id) ?? []), m.at]);
     cased(c, colourOf(m));
   }

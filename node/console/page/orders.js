@@ -35,7 +35,7 @@ function propose(kind) {
   }
   proposed = { kind, to: member.id, ...(kind === "look" && at && { at }) };
   show(byId("question"), `${order.name}: ${member.name}?`);
-  show(byId("meaning"), order.meaning, kind === "look" && ` ${pickedPosition()}`);
+  show(byId("meaning"), order.meaning, kind === "look" && pickedPosition() !== "" && ` The cross is at ${pickedPosition()}.`);
   show(yes, order.name);
   yes.disabled = true;
   timers.forEach(clearTimeout);

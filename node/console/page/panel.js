@@ -38,7 +38,7 @@ function showMember(m, samples) {
       "div",
       "figures",
       figure("Depth", typeof m?.depth === "number" ? `${m.depth.toFixed(1)} m` : "–"),
-      figure("Heading", typeof m?.heading === "number" ? bearing(m.heading) : "–"),
+      figure("Course", typeof m?.heading === "number" ? bearing(m.heading) : "–"),
       m && m.id !== 0 ? figure("Heard", ago(m.age)) : figure("Samples", samples.toLocaleString("en")),
     ),
     ...(m?.budgets ?? []).map(gauge),

@@ -23,7 +23,7 @@ function plot(wavelengths, values) {
   c.fillText("0", left - 6, bottom + 4);
   c.fillText("nm", left - 6, bottom + 16);
   c.textAlign = "center";
-  const every = 50 * Math.ceil((last - first) / 300) || 50;
+  const every = 50 * Math.ceil((last - first) / (right - left)) || 50;
   for (let nm = Math.ceil(first / every) * every; x(nm) < right - 10; nm += every) c.fillText(String(nm), x(nm), bottom + 16);
   c.fillStyle = "#2a465d";
   for (const y of [top, bottom]) c.fillRect(left, y, right - left, 1);
@@ -57,6 +57,8 @@ async function fetchPhoto({ boot, photo }) {
   await sleep(1 + (3 * (performance.now() - began)) / 1000);
   fetching = false;
 }
+
+byId("photo").addEventListener("click", () => byId("sensors").classList.toggle("enlarged"));
 
 /**
  * @param {api.Site} site
