@@ -22,7 +22,8 @@ const (
 // company is what the default planner remembers of the rest of its fleet.
 type company struct {
 	peers []Peer // of the request in hand
-	// By member: its last route, and the one that the tour was last searched against.
+	// By member, once it has sent a route: the last, and the one that the tour was
+	// last searched against.
 	latest, reviewed [MostMembers + 1][]geo.XY
 	// trail is where members have been, until their samples come.
 	trail []expected
@@ -47,14 +48,19 @@ func (c *company) hear(s *search) {
 		c.flown += c.last.Distance(s.From)
 	}
 	c.last, c.peers = s.From, s.currentPeers()
-	for _, p := range c.peers {
-		if p.Member < 1 || p.Member > MostMembers {
+	for i, p := range c.peers {
+		// Two that were given one number cannot be followed from one request to the next.
+		if p.Member < 1 || p.Member > MostMembers || slices.ContainsFunc(c.peers[:i], func(q Peer) bool { return q.Member == p.Member }) {
 			continue
 		}
-		if old := c.latest[p.Member]; old != nil && old[0] != p.Route[0] {
+		old := c.latest[p.Member]
+		if len(old) > 1 && old[0] != p.Route[0] {
 			c.trail = append(c.trail, s.expect(flownTo(old, p.Route[0]), p.AtStops, 1)...)
 		}
-		c.latest[p.Member] = slices.Clone(p.Route)
+		// One that is waiting to start has said nothing of where it will go.
+		if old != nil || len(p.Route) > 1 {
+			c.latest[p.Member] = slices.Clone(p.Route)
+		}
 	}
 	c.trail = c.trail[max(0, len(c.trail)-4*mostExpected):]
 }

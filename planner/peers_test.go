@@ -78,6 +78,37 @@ func TestAFleetPartsWithNoMessage(t *testing.T) {
 	}
 }
 
+func TestMembersThatHaveOnlyMetOnDeckStillPart(t *testing.T) {
+	s := maze(nil, 40, 0)
+	for member, east := range map[int]bool{1: false, 2: true} {
+		o := budgeted(s, "default", 820, metres(700))
+		o.Member, o.Fleet = member, 2
+		intent := firstPlan(t, s, o, Request{Peers: []Peer{{Member: 3 - member, Route: []geo.XY{o.Start}}}}).Intent
+		if share := shareIn(s, o.Start, intent, func(cell int) bool { return cell%40 == 20 || cell%40 > 20 == east }); share < 0.9 {
+			t.Errorf("member %d keeps %.0f%% of its tour to its own side", member, 100*share)
+		}
+	}
+}
+
+func TestWhatAPeerHasFlownIsExpectedUntilItsSamplesCome(t *testing.T) {
+	s := maze(nil, 30, 0)
+	m, at := mapOf(t, s, level), s.Grid.Centre
+	p := mustNew(t, s, m, budgeted(s, "default", 465, metres(900)))
+	var c company
+	hear := func(route ...geo.XY) []int {
+		search := &search{Planner: p, Request: Request{From: at(465), Peers: []Peer{{Member: 2, Route: route}}}}
+		c.hear(search)
+		return cellsOf(c.expected(search))
+	}
+	hear(at(31), at(40), at(340), at(331))
+	if cells := hear(at(190)); !slices.Contains(cells, 35) || !slices.Contains(cells, 100) || slices.Contains(cells, 335) {
+		t.Errorf("it stopped at cell 190, and %v are expected", cells)
+	}
+	if m.Imagine(at(35)); slices.Contains(hear(at(190)), 35) {
+		t.Error("a sample that has come is still expected")
+	}
+}
+
 func TestTimetableChargesOnlyForBeingThereAtTheSameTime(t *testing.T) {
 	crossing := Peer{Route: []geo.XY{{X: 200, Y: -200}, {X: 200, Y: 900}}, Speed: 1}
 	charge := func(age time.Duration) float64 {
