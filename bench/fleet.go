@@ -13,13 +13,13 @@ import (
 	"reefnode/site/geo"
 )
 
-// A fleet's maps are scored at each tick, up to 40% of a lone vehicle's time.
-const fleetTick, fleetTicks = 100 * time.Second, 17
+// A fleet's maps are scored at each tick, up to about 40% of a lone vehicle's time.
+const fleetTick, fleetTicks = 200 * time.Second, 8
 
 // fleet times four vehicles to the error that one has after a round trip of
 // 4 km. All are whole simulated flights, and the four share 100 bit/s with 30% loss.
 func fleet() {
-	header("scene", "one vehicle: RMSE", "time, s", "four with 4 km each: RMSE at 30% of that time", "time to match, merged", "on board", "four with 1.2 km each: RMSE", "least separation, m")
+	header("scene", "one vehicle: RMSE", "time, s", "four with 4 km each: RMSE at 1,200 s", "time to match, merged", "on board", "four with 1.2 km each: RMSE", "least separation, m")
 	for _, s := range []*scene{lizard(), generated(*firstSeed, 70), generated(*firstSeed+1, 76), generated(*firstSeed+2, 82)} {
 		var alone, seconds, short, apart []float64
 		merged, onBoard := make([]float64, fleetTicks), make([]float64, fleetTicks)
@@ -45,7 +45,7 @@ func fleet() {
 			apart = append(apart, min(few.Closest, four.Closest))
 		}
 		target, whole := stat.Mean(alone, nil), stat.Mean(seconds, nil)
-		row(s.name, fmt.Sprintf("%.4f", target), int(whole), fmt.Sprintf("%.4f", merged[int(0.3*whole/fleetTick.Seconds())-1]),
+		row(s.name, fmt.Sprintf("%.4f", target), int(whole), fmt.Sprintf("%.4f", merged[1200*time.Second/fleetTick-1]),
 			timeToMatch(merged, target, whole), timeToMatch(onBoard, target, whole), fmt.Sprintf("%.4f", stat.Mean(short, nil)), int(slices.Min(apart)))
 	}
 }

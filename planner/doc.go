@@ -9,5 +9,6 @@
 // Each way of choosing stations is a strategy, listed in strategies.go. The
 // default one keeps a tour (default.go), which it searches (review.go, tour.go,
 // versions.go) over a roadmap of blocks and then a view of single cells, scoring
-// its legs by a forecast of the map's variance.
+// its legs by a forecast of the map's variance. In a fleet it also allows for the
+// other members (peers.go, company.go, apart.go).
 package planner
