@@ -29,7 +29,7 @@ surveys, which are passed around.`,
 
 // linkFlags need [node.LineOptions.Validate].
 func linkFlags(f *pflag.FlagSet, o *node.LineOptions) {
-	f.StringVar(&o.URL, "link", "", "share the survey with tablets and other vehicles over this `URL`, or delphis:DEVICE")
+	f.StringVar(&o.URL, "link", "", "share the survey with tablets and other vehicles over this `URL`, udp-broadcast:ADDRESS:PORT or delphis:DEVICE")
 	f.IntVar(&o.BitRate, "link-bps", 0, "`bit/s` that the link's members share; give all the same (default: 100 on a Delphis, 0.4 of a serial port's baud rate, else 20000)")
 	f.Var(&value{kind: "file", set: func(path string) error {
 		key, err := mavlink.ReadKey(path)

@@ -42,7 +42,7 @@ func Parse(url string) (Line, error) {
 	}
 	line := Line{plain{}, url, networkRate, 1 << 30}
 	if err := port.Check(url); err != nil {
-		return line, fmt.Errorf("%w; a link may also be delphis:DEVICE", err)
+		return line, fmt.Errorf("%w; a link may also be udp-broadcast:ADDRESS:PORT or delphis:DEVICE", err)
 	}
 	if strings.HasPrefix(url, "serial:") {
 		// A byte takes ten bits on the wire, and a radio's air is slower than its port.

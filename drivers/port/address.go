@@ -34,7 +34,7 @@ func parse(url string) (address, error) {
 			baud, err := strconv.ParseUint(a.target[i+1:], 10, 31)
 			a.target, a.baud, ok = a.target[:i], int(baud), err == nil && baud > 0
 		}
-	case "tcp", "tcp-listen", "udp", "udp-listen":
+	case "tcp", "tcp-listen", "udp", "udp-listen", "udp-broadcast":
 		want = fmt.Sprintf("%[1]s:HOST:PORT with a port from 1 to 65535, such as %[1]s:127.0.0.1:14550", a.scheme)
 		if host, port, err := net.SplitHostPort(a.target); err == nil {
 			number, err := strconv.ParseUint(port, 10, 16)

@@ -5,6 +5,9 @@
 //	tcp-listen:HOST:PORT  serves the newest connection
 //	udp:HOST:PORT         sends there, and hears the replies
 //	udp-listen:HOST:PORT  answers whoever sent last, so the peer must speak first
+//	udp-broadcast:ADDRESS:PORT
+//	                      sends to a network's broadcast address, and hears all
+//	                      who do, itself included
 //	pty:PATH              a new pseudo-terminal, for another process to open as
 //	                      serial:PATH:115200 (not on Windows)
 //

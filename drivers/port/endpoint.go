@@ -32,6 +32,8 @@ func (a address) start(ctx context.Context) (e endpoint, first io.ReadWriteClose
 		e = client(a)
 		first, _ = e.connect(ctx) // the peer may start later; the next try is logged
 		return e, first, nil
+	case "udp-broadcast":
+		e = broadcast(a.target)
 	case "serial":
 		e = &serialDevice{name: a.target, baud: a.baud}
 	case "pty":

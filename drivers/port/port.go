@@ -65,7 +65,7 @@ func begin(url string, log *slog.Logger, patient bool) (*Port, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	e, conn, err := a.start(ctx)
-	if err != nil && patient && a.scheme == "serial" {
+	if err != nil && patient && (a.scheme == "serial" || a.scheme == "udp-broadcast") {
 		conn = nil
 	} else if err != nil {
 		cancel()
