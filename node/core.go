@@ -66,7 +66,10 @@ func NewCore(l *loop.Loop, ids autopilot.Options, sensor *spectrometer.Sensor, s
 }
 
 // Advance moves the survey's clock on.
-func (c *Core) Advance(elapsed time.Duration) { c.now += elapsed }
+func (c *Core) Advance(elapsed time.Duration) {
+	c.now += elapsed
+	c.sharing.now += elapsed
+}
 
 // Now is the survey's clock.
 func (c *Core) Now() time.Duration { return c.now }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"reefnode/estimator"
 	"reefnode/node/link"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -29,6 +30,9 @@ type LinkOptions struct {
 // sharing is a Core's part in a link.
 type sharing struct {
 	LinkOptions
+	// now is the link's clock: the survey's, but never hurried by FollowAutopilot,
+	// as the medium and the other members keep real time.
+	now    time.Duration
 	joined uint64 // records, with the one that gives this process its epoch
 
 	changed bool // the survey's own samples have, since the worker was last asked
@@ -41,7 +45,7 @@ type sharing struct {
 }
 
 // shareEvery is how often the worker is asked what has changed.
-const shareEvery = 500 * time.Millisecond
+const shareEvery = 200 * time.Millisecond
 
 // Join puts the core on a link. It must come before any step, while nothing else
 // is using the worker.
@@ -57,9 +61,10 @@ func (c *Core) Join(w *Worker, o LinkOptions) (err error) {
 	}
 	w.Origin, o.SiteFile = o.Origin, nil
 	c.Link.Share(w.pool.Added(), w.pool.Summaries())
+	c.Link.Tune(memory.Tuning)
 	w.pool.Changes()
 	c.Handle(loop.Learn{Body: &survey.Joined{}})
-	c.sharing = sharing{LinkOptions: o, joined: memory.Records}
+	c.sharing = sharing{LinkOptions: o, now: c.now, joined: memory.Records}
 	return nil
 }
 
@@ -74,13 +79,18 @@ func (c *Core) Learn(body survey.Body) error {
 }
 
 // FromLink takes bytes from the link's port.
-func (c *Core) FromLink(data []byte) { c.hear(c.Link.Receive(c.now, data)) }
+func (c *Core) FromLink(data []byte) { c.hear(c.Link.Receive(c.sharing.now, data)) }
 
 func (c *Core) hear(events []link.Event) {
 	for _, e := range events {
 		switch e := e.(type) {
+		case *survey.Alarm:
+			e.Time += c.now - c.sharing.now
+			c.Handle(loop.Learn{Body: e})
 		case survey.Body:
 			c.Handle(loop.Learn{Body: e})
+		case estimator.Tuning:
+			c.sink.Queue(loop.Follow{Tuning: e})
 		case link.Command:
 			c.obey(loop.Order{Verb: e.Verb, At: e.At, From: e.From}, func(refusal string) { c.Link.Answer(e, refusal) })
 		case link.Notice:
@@ -104,8 +114,10 @@ func (c *Core) note(body survey.Body) {
 	switch b := body.(type) {
 	case *survey.Sample, *survey.Fix, *survey.Label, *survey.Undo, *survey.Class:
 		c.sharing.changed = true
+	case *survey.Refit:
+		c.Link.Tune(b.Tuning)
 	case *survey.Alert:
-		c.Link.Raise(c.now, b)
+		c.Link.Raise(c.sharing.now, b)
 	}
 }
 
@@ -115,8 +127,8 @@ func (c *Core) committed(records uint64) bool {
 
 func (c *Core) tickLink() {
 	s := &c.sharing
-	if s.changed && !s.asking && len(s.waiting) < 4 && c.now-s.askedAt >= shareEvery {
-		s.changed, s.asking, s.askedAt = false, true, c.now
+	if s.changed && !s.asking && len(s.waiting) < 16 && s.now-s.askedAt >= shareEvery {
+		s.changed, s.asking, s.askedAt = false, true, s.now
 		c.sink.Queue(loop.Share{Records: c.Loop.Memory().Records})
 	}
 	for ; len(s.waiting) > 0 && c.committed(s.waiting[0].Records); s.waiting = s.waiting[1:] {
@@ -125,15 +137,15 @@ func (c *Core) tickLink() {
 	// One route follows another after a moment's thought, which is not worth the air.
 	intent, since := c.Loop.Intent()
 	if intent != nil {
-		s.idleAt = c.now
+		s.idleAt = s.now
 	}
-	if !slices.Equal(intent, s.intent) && (intent != nil || c.now-s.idleAt > 5*time.Second) {
+	if !slices.Equal(intent, s.intent) && (intent != nil || s.now-s.idleAt > 5*time.Second) {
 		s.intent = intent
-		c.Link.Intend(intent, since)
+		c.Link.Intend(intent, s.now-(c.now-since))
 	}
 	if c.committed(s.joined) {
 		c.Link.Report(c.Status())
-		frame, events := c.Link.Tick(c.now)
+		frame, events := c.Link.Tick(s.now)
 		if c.hear(events); frame != nil {
 			s.Send(frame)
 		}

@@ -21,7 +21,7 @@ func (c *Core) Order(to uint64, verb survey.Verb, at geo.LatLon) (id int) {
 	o, s := &link.Order{ID: c.orders.last, To: to, Verb: verb, At: at}, &c.sharing
 	c.orders.given = append(c.orders.given[max(0, len(c.orders.given)-63):], o)
 	if c.Link != nil && (s.Tablet || to != 0 && to != s.Origin) {
-		c.Link.Give(c.now, o)
+		c.Link.Give(s.now, o)
 		return o.ID
 	}
 	c.obey(loop.Order{Verb: verb, At: at, From: "console"}, func(refusal string) {

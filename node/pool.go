@@ -9,6 +9,7 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/node/link"
+	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
 
@@ -37,6 +38,15 @@ func (w *Worker) learn(body survey.Body) {
 	case *survey.Joined:
 		w.joins++
 	}
+}
+
+// follow adopts another member's refit, unless the map's own was to many more cells.
+func (w *Worker) follow(theirs estimator.Tuning) loop.Event {
+	if 5*theirs.Cells < 4*w.Map.Tuning().Cells {
+		return nil
+	}
+	w.Map.Adopt(theirs)
+	return loop.Refitted{Tuning: w.Map.Tuning()}
 }
 
 func (w *Worker) addLabel(l *survey.Label) {

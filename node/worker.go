@@ -47,6 +47,8 @@ func (w *Worker) Do(job loop.Job) loop.Event {
 	case loop.Learn:
 		w.learn(job.Body)
 		return w.refitIfDue()
+	case loop.Follow:
+		return w.follow(job.Tuning)
 	case loop.Share:
 		return loop.Shared{Records: job.Records, Classes: w.pool.Added(), Summaries: w.pool.Changes()}
 	case loop.Correct:

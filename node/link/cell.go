@@ -118,7 +118,14 @@ func (s *cell) news(older item) float64 {
 		}
 		moved += d * d
 	}
-	return min(1, 0.01+0.3*math.Abs(1/math.Sqrt(old.Samples)-1/math.Sqrt(s.Samples))+moved)
+	a, b := old.noise(), s.noise()
+	return min(1, 0.01+math.Abs(a-b)/max(a, b)+moved)
+}
+
+// noise is roughly that which the map gives a cell: a part for too few samples,
+// a part for their lying to one side, and a part that is always there.
+func (s *cell) noise() float64 {
+	return (2/s.Samples + 10*(s.East*s.East+s.North*s.North) + 1) * s.Samples / s.Weight
 }
 
 // holdings tells the member with a tag what the sender has of its cells, after

@@ -132,7 +132,7 @@ func (d *draft) carry(offers []offer) {
 			continue
 		}
 		d.body.item(o.item)
-		o.copies = append(o.copies[max(0, len(o.copies)+1-mostUrgentCopies):], sending{d.carried.frame, o.item})
+		o.copies = append(o.copies[max(0, len(o.copies)+1-mostCopies):], sending{d.carried.frame, o.item})
 		d.carried.entries, d.carried.items = append(d.carried.entries, o.entry), append(d.carried.items, o.item)
 	}
 }

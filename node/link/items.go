@@ -28,9 +28,10 @@ func (*order) kind() uint8    { return 8 }
 func (*reply) kind() uint8    { return 9 }
 func (*holdings) kind() uint8 { return 10 }
 func (*siteName) kind() uint8 { return 11 }
+func (*tuning) kind() uint8   { return 12 }
 
 func newItem(kind uint8) item {
-	for _, blank := range []item{&hello{}, &ack{}, &status{}, &cell{}, &route{}, &name{}, &alarm{}, &order{}, &reply{}, &holdings{}, &siteName{}} {
+	for _, blank := range []item{&hello{}, &ack{}, &status{}, &cell{}, &route{}, &name{}, &alarm{}, &order{}, &reply{}, &holdings{}, &siteName{}, &tuning{}} {
 		if blank.kind() == kind {
 			return blank
 		}

@@ -40,7 +40,7 @@ type Config struct {
 }
 
 // Event is one of *survey.Heard and *survey.Alarm, which are to be recorded,
-// [Command], and [Notice].
+// an estimator.Tuning for a tablet to adopt, [Command], and [Notice].
 type Event any
 
 // Notice is a line for the log.
@@ -72,9 +72,10 @@ type Link struct {
 	tag    uint32
 	sentAt []time.Duration // each frame of this lap
 
-	scanner scanner
-	peers   [mostPeers]*peer
-	origins map[uint64]*origin
+	scanner    scanner
+	peers      [mostPeers]*peer
+	origins    map[uint64]*origin
+	remembered int // of those, from before this process
 
 	outbox outbox
 	pacer  pacer

@@ -157,7 +157,7 @@ func (l *Link) Answer(c Command, refusal string) {
 	if p := l.byOrigin(c.issuer.origin); p != nil {
 		r := &reply{number: c.number, refusal: refusal}
 		r.seal = l.sealReply(*r, &l.me, &c.issuer)
-		l.put(key{aReply, p.slot}, r, urgentRank).only(p).expires = l.now + AlarmLife
+		l.put(key{aReply, 4*p.slot + int(c.number%4)}, r, urgentRank).only(p).expires = l.now + AlarmLife
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"reefnode/node/survey"
 )
 
-// mostOrigins bounds the surveys that are kept track of.
+// mostOrigins bounds the new surveys that one process lets in.
 const mostOrigins = 64
 
 // origin is what is held of another survey, whichever of its processes sent it.
@@ -21,9 +21,8 @@ type held struct {
 	revision uint64
 }
 
-// originOf returns nil if there are too many.
 func (l *Link) originOf(id uint64) *origin {
-	if l.origins[id] == nil && len(l.origins) < mostOrigins {
+	if l.origins[id] == nil {
 		l.origins[id] = &origin{cells: map[key]held{}, alarms: map[string]uint64{}}
 	}
 	return l.origins[id]
@@ -31,20 +30,18 @@ func (l *Link) originOf(id uint64) *origin {
 
 func (l *Link) remember(heard []*survey.Heard, alarms []survey.Alarm) {
 	for _, h := range heard {
-		if o := l.originOf(h.Origin); o != nil {
-			copy(o.classes[:], h.Classes)
-			for _, s := range h.Summaries {
-				if c := l.cellOf(s); c != nil {
-					o.replace(c, h.Revision)
-				}
+		o := l.originOf(h.Origin)
+		copy(o.classes[:], h.Classes)
+		for _, s := range h.Summaries {
+			if c := l.cellOf(s); c != nil {
+				o.replace(c, h.Revision)
 			}
 		}
 	}
 	for _, a := range alarms {
-		if o := l.originOf(a.Origin); o != nil {
-			o.alarms[a.Event] = a.Number
-		}
+		l.originOf(a.Origin).alarms[a.Event] = a.Number
 	}
+	l.remembered = len(l.origins)
 }
 
 func keyOf(s estimator.Summary) key { return key{group(s.Kind), s.Cell} }

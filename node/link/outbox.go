@@ -23,14 +23,16 @@ const (
 	aReply
 	aHolding
 	aPhase
+	aTuning
 )
 
 // An entry's rank is its worth to a peer that lacks it. A cell's is 1 to 8.
 const (
 	urgentRank  = 1e9 // alarms and replies
 	holdingRank = 1e6
-	nameRank    = 1e4
+	nameRank    = 1e3
 	routeRank   = 1e2
+	tuningRank  = 8.0
 	featureRank = 1e-4
 )
 
@@ -41,11 +43,12 @@ const anyone = mostPeers
 // entry is something that peers should come to hold.
 type entry struct {
 	item
-	bits    int
-	rank    float64
-	madeAt  time.Duration
-	expires time.Duration // or 0
-	private bool          // it is for one peer
+	bits       int
+	rank       float64
+	madeAt     time.Duration
+	expires    time.Duration // or 0
+	private    bool          // it is for one peer
+	forTablets bool
 
 	holders uint8            // by slot
 	older   [anyone + 1]item // the latest version that each is known to have
@@ -142,38 +145,49 @@ const (
 	lossGuess = 0.3
 	// Until it hears how they fared, a member sends only so many copies of a
 	// version, and not within repeatAfter of the last.
-	mostCopies, mostUrgentCopies = 2, 8
-	repeatAfter                  = time.Second
+	mostCopies  = 8
+	repeatAfter = time.Second
+	// A cell with less news than slight is sent once, when it has stopped changing.
+	slight, settledAfter = 0.08, 3 * time.Second
 )
 
-// gain is what one more copy of an entry would be worth to the peer in a slot,
-// which has said how every frame fared up to acked.
-func (l *Link) gain(e *entry, slot, acked int) float64 {
-	if e.holders>>slot&1 == 1 {
+// lacks reports that a peer is not known to hold an entry that it should.
+func (l *Link) lacks(p *peer, e *entry) bool {
+	return e.holders>>p.slot&1 == 0 && (e.expires == 0 || l.now <= e.expires) && (p.tablet || !e.forTablets)
+}
+
+// gain is what one more copy of an entry would be worth to a peer. Copies are
+// afloat until it has said how they fared.
+func (l *Link) gain(e *entry, p *peer) float64 {
+	if !l.lacks(p, e) {
 		return 0
 	}
 	afloat, current := 0, 0
 	for _, c := range e.copies {
-		if c.frame > acked {
+		if c.frame > p.acked {
 			if afloat++; c.item == e.item {
 				current++
 			}
 		}
 	}
-	most := mostCopies
-	if e.rank >= routeRank {
-		most = mostUrgentCopies
-	}
-	if current >= most || current > 0 && l.now-l.sentAt[e.copies[len(e.copies)-1].frame] < repeatAfter {
+	if current >= mostCopies || current > 0 && l.now-l.sentAt[e.copies[len(e.copies)-1].frame] < repeatAfter {
 		return 0
 	}
 	c, ok := e.item.(*cell)
 	if !ok {
-		return e.rank * math.Pow(lossGuess*lossGuess, float64(current))
+		if gain := e.rank * math.Pow(lossGuess*lossGuess, float64(current)); gain > slight || current == 0 {
+			return gain
+		}
+		return 0
 	}
-	news := math.Pow(lossGuess, float64(afloat)) * c.news(e.older[slot])
+	// The peer has the last version sent, unless every copy was lost.
+	missed := math.Pow(lossGuess, float64(afloat))
+	news := missed * c.news(e.older[p.slot])
 	if afloat > 0 && current == 0 {
-		news += (1 - lossGuess) * c.news(e.copies[len(e.copies)-1].item)
+		news += (1 - missed) * c.news(e.copies[len(e.copies)-1].item)
+	}
+	if (news < slight || e.rank < 1) && (current > 0 || l.now-e.madeAt < settledAfter) {
+		return 0
 	}
 	return e.rank * news
 }
@@ -190,12 +204,12 @@ func (l *Link) offers(least float64) (offers []offer) {
 		listeners = []*peer{{slot: anyone, acked: -1}}
 	}
 	for _, e := range l.outbox.entries {
-		if e.rank < least || e.expires > 0 && l.now > e.expires {
+		if e.rank < least {
 			continue
 		}
 		o := offer{entry: e}
 		for _, p := range listeners {
-			o.gain += l.gain(e, p.slot, p.acked)
+			o.gain += l.gain(e, p)
 		}
 		if o.gain > 0 {
 			offers = append(offers, o)
@@ -208,8 +222,6 @@ func (l *Link) offers(least float64) (offers []offer) {
 // Settled reports that every member in touch has acknowledged all that there is to tell it.
 func (l *Link) Settled() bool {
 	return l.find(func(p *peer) bool {
-		return p.inTouch && slices.ContainsFunc(l.outbox.entries, func(e *entry) bool {
-			return e.holders>>p.slot&1 == 0 && (e.expires == 0 || l.now <= e.expires)
-		})
+		return p.inTouch && slices.ContainsFunc(l.outbox.entries, func(e *entry) bool { return l.lacks(p, e) })
 	}) == nil
 }

@@ -72,6 +72,9 @@ func (l *Link) mayTalk() (routine, urgent bool) {
 		p.begun, p.free = true, l.now+time.Duration(l.rng.Float64()*float64(l.airtime(overhead)))
 		p.clear = p.free
 	}
+	if l.outOfTurn() {
+		return false, false
+	}
 	credit := time.Duration(float64(l.airtime(2*l.frameLimit())) / l.share())
 	return l.now >= max(p.free, p.clear), l.now >= p.clear && p.free-l.now < credit
 }
@@ -80,7 +83,16 @@ func (l *Link) mayTalk() (routine, urgent bool) {
 func (l *Link) spend(bytes int) {
 	p, air := &l.pacer, float64(l.airtime(bytes))
 	rest := air * (1/l.share() - 1) * (0.7 + 0.6*l.rng.Float64())
-	p.free, p.clear = max(p.free, l.now-slack)+time.Duration(air+rest), l.now+time.Duration(air+min(air, rest))-slack/2
+	p.free, p.clear = max(p.free, l.now-slack-l.airtime(l.frameLimit()))+time.Duration(air+rest), l.now+time.Duration(air+min(air, rest))-slack/2
 }
 
-func (l *Link) heard(*peer, int) {}
+// outOfTurn reports that a tablet should wait for its only peer's next frame, and
+// speak in the pause after it: a modem that is sending cannot hear.
+func (l *Link) outOfTurn() bool {
+	p := l.find(func(p *peer) bool { return p.inTouch && !p.tablet })
+	if p == nil || !l.me.tablet || l.claims(false) > l.me.claim()+p.claim() {
+		return false
+	}
+	silent := l.now - p.heardAt
+	return silent > slack && silent < l.airtime(2*l.frameLimit())
+}

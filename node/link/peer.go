@@ -129,7 +129,9 @@ func (l *Link) greet(h *hello, tag uint32) *peer {
 		if p = l.admit(h, p); p == nil {
 			return nil
 		}
-		l.put(key{aHolding, p.slot}, p.holdings(l.layout, tag), holdingRank).only(p)
+		if len(p.cells) > 0 {
+			l.put(key{aHolding, p.slot}, p.holdings(l.layout, tag), holdingRank).only(p)
+		}
 	}
 	p.hello, p.tag, p.latest, p.taken, p.proven, p.ackedAt = *h, tag, -1, 0, -1, longAgo
 	l.statusAt = l.now
@@ -138,7 +140,7 @@ func (l *Link) greet(h *hello, tag uint32) *peer {
 
 // admit gives a new process the place of its last, a free one, or that of the longest silent.
 func (l *Link) admit(h *hello, last *peer) *peer {
-	p := &peer{origin: l.originOf(h.origin), slot: slices.Index(l.peers[:], last), since: l.now, acked: -1, statusAt: longAgo}
+	p := &peer{slot: slices.Index(l.peers[:], last), since: l.now, acked: -1, statusAt: longAgo}
 	p.status.Battery, p.status.Left = -1, -1
 	if last != nil {
 		p.name, p.inTouch = last.name, last.inTouch
@@ -148,11 +150,11 @@ func (l *Link) admit(h *hello, last *peer) *peer {
 			p.slot = oldest.slot
 		}
 	}
-	if p.slot < 0 || p.origin == nil {
+	if p.slot < 0 || l.origins[h.origin] == nil && len(l.origins) >= l.remembered+mostOrigins {
 		l.complain("refusing %v: a link has eight members at a time, and %d in all", &peer{hello: *h}, mostOrigins)
 		return nil
 	}
-	l.peers[p.slot] = p
+	l.peers[p.slot], p.origin = p, l.originOf(h.origin)
 	l.outbox.forget(p.slot)
 	return p
 }

@@ -40,7 +40,6 @@ func (l *Link) take(f frame) {
 			p.inTouch = true
 			l.events = append(l.events, Notice{Text: fmt.Sprintf("in touch with %v", p)})
 		}
-		l.heard(p, len(f))
 	}
 	if complete {
 		p.note(f.number())
@@ -126,6 +125,10 @@ func (l *Link) apply(p *peer, it item, frame int, heard *survey.Heard) bool {
 			p.name = it.text
 		} else if class := &p.classes[it.index-1]; *class == "" {
 			*class = it.text
+		}
+	case *tuning:
+		if l.me.tablet {
+			l.events = append(l.events, it.event())
 		}
 	case *alarm:
 		l.onAlarm(p, it)

@@ -35,6 +35,7 @@ type member struct {
 	own      map[key]estimator.Summary
 	added    []string
 	commands []Command
+	tunings  []estimator.Tuning
 	notices  []string
 	frames   [][]byte // that it has sent
 }
@@ -86,6 +87,8 @@ func (s *sea) take(m *member, events []Event) {
 		case Command:
 			m.commands = append(m.commands, e)
 			m.Answer(e, map[survey.Verb]string{survey.Start: "no, thank you"}[e.Verb])
+		case estimator.Tuning:
+			m.tunings = append(m.tunings, e)
 		case Notice:
 			m.notices = append(m.notices, e.Text)
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"reefnode/estimator"
+	"reefnode/estimator/gp"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/site"
@@ -107,7 +108,7 @@ func FuzzReceive(f *testing.F) {
 	l := layoutOf(reef)
 	for _, it := range []item{
 		&hello{origin: 9}, &ack{}, &status{keyed: true}, &route{cells: []int{1, 2}}, &name{1, "kelp"}, &alarm{number: 1, event: loop.Leaking, action: "odd"},
-		&order{verb: survey.Look}, &reply{}, &holdings{}, &siteName{"x"},
+		&order{verb: survey.Look}, &reply{}, &holdings{}, &siteName{"x"}, &tuning{doubts: []doubt{{}}},
 		l.cellOf(estimator.Summary{Kind: estimator.OfLabels, Weight: 1, Values: []float64{0, 0, 0.5, 0.5}}),
 	} {
 		f.Add(l.encode(it).data)
@@ -132,4 +133,23 @@ func FuzzReceive(f *testing.F) {
 		}
 		s.restart(vehicle, 0)
 	})
+}
+
+func TestATuningArrivesWhole(t *testing.T) {
+	var kernel gp.Additive
+	fields := reflect.ValueOf(&kernel).Elem()
+	for i := range fields.NumField() {
+		if f := fields.Field(i); f.CanFloat() {
+			f.SetFloat(math.Exp2(float64(i - 3)))
+		}
+	}
+	kernel.Relevance = slices.Repeat([]float64{0.5}, 15)
+	want := estimator.Tuning{Cells: 40, Channels: map[string]estimator.Fit{
+		"cover": {Additive: &kernel, GuessWeight: 0.25, Spread: []float32{1, 2, 4}, Doubt: map[int]float32{7: 8, 2999: 0.5}},
+	}}
+	s := newSea(t, "vtv", rough, 1)
+	s.members[0].Tune(want)
+	if s.settle(); s.members[1].tunings == nil || !reflect.DeepEqual(s.members[1].tunings[0], want) || s.members[2].tunings != nil {
+		t.Errorf("the tablet has %+v, and the other vehicle %+v", s.members[1].tunings, s.members[2].tunings)
+	}
 }

@@ -93,11 +93,10 @@ type Answer struct{ Accepted bool }
 
 // Order is an operator's.
 type Order struct {
-	Verb  survey.Verb
-	At    geo.LatLon // to look at
-	ID    int
-	From  string // who gave it
-	Start bool
+	Verb survey.Verb
+	At   geo.LatLon // to look at
+	ID   int
+	From string // who gave it
 }
 
 // Shutdown says that the process must end. The loop is then to be stepped until

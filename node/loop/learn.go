@@ -22,6 +22,9 @@ const LongestClass = 48
 // phase; as a job it is to be put in the map.
 type Learn struct{ Body survey.Body }
 
+// Follow offers the map some channels of another member's refit. It may be answered by a Refitted.
+type Follow struct{ Tuning estimator.Tuning }
+
 // Share asks for the summaries that have changed since the last one. Records
 // have been made so far.
 type Share struct{ Records uint64 }
@@ -33,12 +36,14 @@ type Shared struct {
 	Summaries []estimator.Summary
 }
 
-func (Learn) event()   {}
-func (Learn) command() {}
-func (Learn) job()     {}
-func (Share) command() {}
-func (Share) job()     {}
-func (Shared) event()  {}
+func (Learn) event()    {}
+func (Learn) command()  {}
+func (Learn) job()      {}
+func (Follow) command() {}
+func (Follow) job()     {}
+func (Share) command()  {}
+func (Share) job()      {}
+func (Shared) event()   {}
 
 // Admits says why a [Learn] would be dropped, if it would.
 func (l *Loop) Admits(body survey.Body) error {

@@ -173,9 +173,6 @@ func (l *Loop) take(e Event) {
 	case Answer:
 		l.onAnswer(e)
 	case Order:
-		if e.Start {
-			e.Verb = survey.Start
-		}
 		l.obey(e)
 	case Learn:
 		_ = l.learn(e.Body) // Admits gives the reason
