@@ -59,6 +59,7 @@ type Options struct {
 	Features    int
 	Seed        uint64
 	Synthetic   bool
+	Command     string // that asked for it, to keep in the site
 	// Mask is what the image masks when there is no depth raster: one of [Masks].
 	Mask      string
 	KeepGlint bool
@@ -164,7 +165,7 @@ func Build(o Options) (*site.Site, error) { return build(context.Background(), o
 
 func build(ctx context.Context, o Options) (*site.Site, error) {
 	name := filepath.Base(o.Out)
-	s := &site.Site{Name: strings.TrimSuffix(name, filepath.Ext(name)), Synthetic: o.Synthetic}
+	s := &site.Site{Name: strings.TrimSuffix(name, filepath.Ext(name)), Synthetic: o.Synthetic, Command: o.Command}
 	for _, input := range o.inputs() {
 		s.Inputs = append(s.Inputs, filepath.Base(input))
 	}

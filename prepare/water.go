@@ -49,6 +49,9 @@ func addWater(ctx context.Context, s *site.Site, in *sources, land []bool, o Opt
 	}
 	c := s.Chart
 	c.MinDepth, c.Margin = o.MinDepth, o.Margin
+	if in.boundary != nil && in.boundary.Strays(c.Grid) > 0 {
+		note(s, "Keep-outs that lie off the site: %d. Check that none has its latitude and longitude swapped.", in.boundary.Strays(c.Grid))
+	}
 	c.Inside, err = inside(c.Grid, in, o)
 	return err
 }

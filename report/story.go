@@ -33,6 +33,7 @@ func (l label) row(classes []string) Sample {
 // follow adds a survey's track, waypoints and events, and finds its labels.
 func (r *Result) follow(g geo.Grid, p *part) error {
 	f := p.File
+	r.Headers = append(r.Headers, f.Header)
 	var track []geo.LatLon
 	var reckoned []float64 // for the track's points since the last fix
 	event := func(e Event) { r.Events = append(r.Events, e) }

@@ -13,7 +13,6 @@ import (
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/report"
-	"reefnode/site/geo"
 )
 
 // DefaultDistance is the budget, in metres, of a mission that sets none.
@@ -27,7 +26,7 @@ type Options struct {
 	Out     string
 	// Overwrite lets an earlier simulation in Out be replaced.
 	Overwrite bool
-	SpectraAt []geo.LatLon
+	report.Extras
 	// Watch, if set, is called after each step of the first vehicle.
 	Watch func(*Flight)
 }
@@ -98,8 +97,8 @@ func publish(ctx context.Context, o Options, fleet *Fleet, albums []*survey.Albu
 			result.Albums[file] = albums[i]
 		}
 		fleet.tellTruth(result, curve)
-		result.SpectraAt = o.SpectraAt
-		return result.Write(scratch)
+		result.Extras = o.Extras
+		return result.WriteUntil(ctx, scratch)
 	})
 	if err != nil {
 		return nil, err

@@ -25,6 +25,9 @@ type Site struct {
 	// are mapped on them; without any, on terrain features derived from the rest.
 	Learned []Band `json:"learned,omitempty"`
 
+	// Command is the one that prepared it, if it is known.
+	Command string `json:"command,omitempty"`
+
 	// Notes are sentences on what was assumed of the inputs, or done to them.
 	Notes []string `json:"notes,omitempty"`
 

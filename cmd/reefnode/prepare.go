@@ -12,13 +12,15 @@ import (
 	"reefnode/models/train"
 	"reefnode/prepare"
 	"reefnode/prepare/library"
+	"reefnode/report"
 	"reefnode/report/inspect"
 	"reefnode/site"
 )
 
 func prepareCommand() *cobra.Command {
 	o := prepare.Defaults()
-	c := &cobra.Command{
+	var c *cobra.Command
+	c = &cobra.Command{
 		Use:   "prepare --prior FILE... --out X.site",
 		Short: "Turn rasters, a boundary and a spectral library into a site file",
 		Long: `Align the inputs on one metric grid, fit the spectral models or import your
@@ -35,6 +37,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 			debug.SetMemoryLimit(300 << 20)
 			var finish func()
 			o.Progress, finish = stages()
+			o.Command, _ = report.Spell(asRun(c))
 			s, preview, err := prepare.Run(ctx, o)
 			finish()
 			if err != nil {

@@ -76,7 +76,7 @@ are also written to synthetic-photos in the output folder, for train photos.`,
 	f.Lookup("latency").Hidden, f.Lookup("lever-arm").Hidden = true, true
 	conditionFlags(f, &o.Conditions)
 	companyFlags(f, &o.Company)
-	spectrumFlag(f, &o.SpectraAt)
+	extraFlags(c, &o.Extras)
 	settleWatching = watchFlags(f, &watching)
 	f.StringVar(&o.Out, "out", "", "output `folder`")
 	f.BoolVar(&o.Overwrite, "overwrite", false, "replace an earlier simulation in the output folder")

@@ -5,6 +5,7 @@ package demo
 import (
 	"context"
 	"path/filepath"
+	"strconv"
 
 	"reefnode/internal/whole"
 	"reefnode/node/survey"
@@ -47,5 +48,6 @@ func Run(ctx context.Context, dir string, seed uint64) (*report.Summary, error) 
 	}
 	mission := survey.DefaultMission()
 	mission.Seed, mission.Distance = seed, 4000
-	return sim.Run(ctx, sim.Options{Scene: scene, Mission: mission, Out: dir, Overwrite: true})
+	extras := report.Extras{Command: func() []string { return []string{"reefnode", "demo", "--seed=" + strconv.FormatUint(seed, 10)} }}
+	return sim.Run(ctx, sim.Options{Scene: scene, Mission: mission, Out: dir, Overwrite: true, Extras: extras})
 }
