@@ -36,11 +36,14 @@ type Source struct {
 // Read returns a library with Classes and Cover set.
 func (s Source) Read() (l *table.Library, err error) {
 	extension := strings.ToLower(filepath.Ext(s.Path))
+	if extension == ".nc" && s.Cover == "" { // CORAL's has both
+		s.Cover = s.Path + raster.CoverPart
+	}
 	switch {
 	case s.Cover != "":
 		l, err = s.readRasters()
 		s.Rows = cmp.Or(s.Rows, train.PaperRows)
-	case raster.IsENVI(s.Path) || slices.Contains([]string{".tif", ".tiff", ".nc"}, extension):
+	case raster.IsENVI(s.Path) || slices.Contains([]string{".tif", ".tiff"}, extension):
 		if l, err = raster.ReadLibrary(s.Path); errors.Is(err, raster.ErrNotLibrary) {
 			err = fmt.Errorf("%w: give its cover as --library-cover", err)
 		}
