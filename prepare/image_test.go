@@ -156,6 +156,23 @@ func TestDepthFromSoundings(t *testing.T) {
 	wantError(t, o, "soundings.csv: ")
 }
 
+// The log is of ArduSub's simulator, over a level seabed at 50 m.
+func TestDepthFromADiveLog(t *testing.T) {
+	o := Defaults()
+	o.Soundings, o.DepthUnit = []string{need.Data(t, "ardusub-logs", "03_auto_mission.tlog")}, "ft"
+	g := geo.Grid{EPSG: 32604, Cell: 2, Width: 200, Height: 200}
+	home := g.Project(geo.LatLon{Lat: 21.43, Lon: -157.79})
+	g.West, g.North = home.X-200, home.Y+200
+	shoal := geo.XY{X: home.X - 150, Y: home.Y - 150}
+	o.Priors = []string{write(t, g, func(p geo.XY) float32 {
+		return float32(0.02 + 0.001*math.Sin(p.X*p.Y) + 0.1*max(0, 1-p.Distance(shoal)/20))
+	})}
+	s := must(Build(o))
+	if cell, _ := s.Grid.Index(home); math.Abs(float64(s.Depth[cell])-50) > 2 || s.Chart.Check(home) != nil || s.Chart.Check(shoal) == nil {
+		t.Errorf("home is %g m deep, and charted as %g; the shoal is %v", s.Depth[cell], s.Chart.Depth[cell], s.Chart.Check(shoal))
+	}
+}
+
 func TestLizardSoundingsHeldOutByBlock(t *testing.T) {
 	dir := need.Data(t, "lizard-s2")
 	all := must(table.ReadSoundings(filepath.Join(dir, "lizard_bathy_training_data.csv"), table.Options{}))

@@ -64,7 +64,7 @@ func addPriors(s *site.Site, in *sources) error {
 		s.Prior = append(s.Prior, bands...)
 	}
 	if hidden := s.Grid.Cells() - count(s.Mapped); hidden > 0 && in.priors[0].Product {
-		note(s, "%.1f ha is under cloud, its shadow or fill, and is not mapped.", hectares(s, hidden))
+		note(s, "%.1f ha is fill, or under cloud or its shadow, and is not mapped: see --keep-clouds.", hectares(s, hidden))
 	}
 	return nil
 }

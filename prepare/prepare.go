@@ -61,8 +61,8 @@ type Options struct {
 	Synthetic   bool
 	Command     string // that asked for it, to keep in the site
 	// Mask is what the image masks when there is no depth raster: one of [Masks].
-	Mask      string
-	KeepGlint bool
+	Mask                  string
+	KeepGlint, KeepClouds bool
 
 	// Progress, if set, hears what is being done, and what share of it, if known.
 	Progress func(stage string, share float64)
@@ -196,7 +196,9 @@ func build(ctx context.Context, o Options) (*site.Site, error) {
 	if err := addLayers(ctx, s, in, o); err != nil {
 		return nil, err
 	}
-	o.report("Fitting the models", 0)
+	if o.Library != "" {
+		o.report("Fitting the models", 0)
+	}
 	select {
 	case err = <-trained:
 	case <-ctx.Done():

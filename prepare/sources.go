@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"reefnode/prepare/bathy"
 	"reefnode/prepare/optics"
@@ -49,7 +50,7 @@ func (in *sources) open(ctx context.Context, s *site.Site, o Options) (err error
 	if len(paths) == 0 {
 		paths = o.Priors
 	} else if left := len(o.Priors) - len(paths); left > 0 {
-		note(s, "%d of the files given as --prior are not reflectance, and are left out.", left)
+		note(s, "Files given as --prior that are not reflectance are left out: %d.", left)
 	}
 	for _, path := range paths {
 		o.report("Opening "+filepath.Base(path), 0)
@@ -57,8 +58,11 @@ func (in *sources) open(ctx context.Context, s *site.Site, o Options) (err error
 		if err != nil {
 			return err
 		}
-		if in.priors = append(in.priors, f); f.Caveat != "" {
-			note(s, "%s: %s.", f.Format, f.Caveat)
+		if in.priors = append(in.priors, f); o.KeepClouds {
+			f.KeepClouds()
+		}
+		if f.Product {
+			note(s, "The prior is %s.", strings.TrimSuffix(f.Format+"; "+f.Caveat, "; "))
 		}
 	}
 	if o.Depth != "" {
@@ -101,7 +105,7 @@ func (in *sources) label(o Options) (Options, error) {
 	}
 	nm, flag := o.PriorWavelengths, "--prior-wavelengths"
 	if nm == nil && o.Wavelengths != nil && o.Own.Encoder.Path+o.Own.Unmixer.Path == "" &&
-		(o.Library == "" || len(o.Wavelengths) == len(bare) || bare != nil && len(o.Wavelengths) == len(all)) {
+		(o.Library == "" || len(o.Wavelengths) == len(bare) || len(o.Wavelengths) == len(all)) {
 		nm, flag, o.Wavelengths = o.Wavelengths, "--wavelengths", nil
 	}
 	switch len(nm) {

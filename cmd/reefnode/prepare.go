@@ -57,6 +57,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 		return err
 	}), "prior-wavelengths", "wavelengths of the priors' bands, where --wavelengths is needed for the models")
 	f.Var(choice(&o.Mask, prepare.Masks...), "mask", "what to mask from the image when there is no depth raster")
+	f.BoolVar(&o.KeepClouds, "keep-clouds", false, "ignore a product's cloud mask, which can take bright sand for cloud")
 	f.BoolVar(&o.KeepGlint, "keep-glint", false, "do not remove sun glint")
 	f.StringVar(&o.Depth, "depth", "", "depth `raster`, with no data on land")
 	f.StringArrayVar(&o.Soundings, "soundings", nil, "table or .tlog `file` of depths, from which the prior's depth is estimated; repeats")
@@ -68,7 +69,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 	f.StringVar(&o.Boundary, "boundary", "", "GeoJSON, KML, KMZ, shapefile or .plan `file` of the area to stay within; holes are keep-outs")
 	f.StringArrayVar(&o.KeepOuts, "keep-out", nil, "`file` of places to stay out of, in the same formats; repeats")
 	libraryFlags(f, &o.Library, &o.LibraryCover, &o.Classes, &o.Wavelengths)
-	f.Lookup("wavelengths").Usage = "wavelengths of the prior's bands, if their files omit just so many; otherwise those for the models to work on. A list, or FIRST:LAST:COUNT"
+	f.Lookup("wavelengths").Usage = "wavelengths of the prior's bands, if there are as many; otherwise those for the models to work on. A list, or FIRST:LAST:COUNT"
 	ownModelFlags(f, &o.Own)
 	f.Float64Var(&o.Cell, "cell", 0, "side of a map cell in `metres` (default: the finest prior's pixel)")
 	f.Float64Var(&o.MaxDepth, "max-depth", 0, "deepest water to map, in `metres` (default: no limit)")

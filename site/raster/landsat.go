@@ -74,6 +74,8 @@ func landsat(members []member, chosen string) (*recipe, error) {
 	return r, nil
 }
 
+var errNoMTL = errors.New("a Level-1 product needs its MTL file")
+
 // mtl holds a product's metadata by group, since Level 1 and Level 2 use the same keys.
 type mtl map[string]map[string]string
 
@@ -83,12 +85,14 @@ func (m mtl) reflectance(level string, band int) (scale, offset float64, err err
 	number := func(group, key string) float64 {
 		v, bad := strconv.ParseFloat(m[group][key], 64)
 		if (bad != nil || math.IsNaN(0*v)) && err == nil {
-			err = fmt.Errorf("its MTL file is missing or truncated: %s is not in %s", key, group)
+			err = fmt.Errorf("its MTL file is truncated: %s is not in %s", key, group)
 		}
 		return v
 	}
 	group, sun := "LEVEL2_SURFACE_REFLECTANCE_PARAMETERS", 1.0
-	if level == "1" {
+	if level == "1" && m == nil {
+		return 0, 0, errNoMTL
+	} else if level == "1" {
 		group, sun = "LEVEL1_RADIOMETRIC_RESCALING", math.Sin(number("IMAGE_ATTRIBUTES", "SUN_ELEVATION")*math.Pi/180)
 	} else if m == nil {
 		return 2.75e-5, -0.2, nil // the same throughout the collection

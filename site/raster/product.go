@@ -60,7 +60,7 @@ func OpenImage(ctx context.Context, path string) (*File, error) {
 	name := filepath.Base(path)
 	if len(f.Bands) == 1 && !Auxiliary(path) && (landsatName.MatchString(name) || sentinelName.MatchString(name)) && !isMetadata(name) {
 		band := &File{Path: path, ctx: ctx, limit: windowValues}
-		if err := band.openProduct(name); !errors.Is(err, errNoBands) {
+		if err := band.openProduct(name); !errors.Is(err, errNoBands) && !errors.Is(err, errNoMTL) {
 			f.Close()
 			return band.opened(err)
 		}
@@ -76,7 +76,7 @@ func OpenImage(ctx context.Context, path string) (*File, error) {
 	return f, nil
 }
 
-var errNoBands = errors.New("this folder or archive holds no band of a Landsat Collection 2 or Sentinel-2 product under its original name: give the raster files themselves")
+var errNoBands = errors.New("no band of a Landsat Collection 2 or Sentinel-2 product is in its folder or archive under the original name: give the raster files themselves")
 
 // openProduct makes f the product at its path; or, if only names a file, that band.
 func (f *File) openProduct(only string) error {
@@ -107,7 +107,8 @@ func (f *File) openProduct(only string) error {
 	if r != nil && only != "" {
 		r.bands, r.finest = slices.DeleteFunc(r.bands, func(b productBand) bool { return b.file.name != only }), 0
 	}
-	if r == nil || len(r.bands) == 0 {
+	// A lone B02.tif could be any satellite's.
+	if r == nil || len(r.bands) == 0 || r.format == bareSentinel && r.mask.name == "" && strings.HasPrefix(strings.ToUpper(only), "B") {
 		return errNoBands
 	}
 	f.Product = true

@@ -124,6 +124,17 @@ func TestLandsatAsDownloaded(t *testing.T) {
 	near(t, "chosen bands", slices.Concat(mean(t, open(t, archive+":3,1"), reef)...), slices.Concat(want[2], want[0]), 1e-7)
 	equal(t, "auxiliary", fmt.Sprint(Auxiliary(in("QA_PIXEL.TIF")), Auxiliary(in("ST_B10.TIF")), Auxiliary(in("SR_B1.TIF")), Auxiliary(in("MTL.txt"))), "true true false false")
 
+	cloudy := open(t, archive+":1")
+	cloudy.KeepClouds()
+	_, known := sumValid(mean(t, cloudy, reef)[0])
+	equal(t, "pixels with clouds kept", known, reef.Cells()-1)
+	for _, name := range []string{"B02.tif", strings.Replace(landsatID, "L2SP", "L1TP", 1) + "_B2.TIF"} {
+		lone, err := OpenImage(t.Context(), save(t, filepath.Join(t.TempDir(), name), encodeLayers(t, reef, Layer{Values: qa})))
+		must(t, err)
+		equal(t, name+" alone", lone.Format, "GeoTIFF")
+		lone.Close()
+	}
+
 	content, _ := os.ReadFile(archive)
 	_, err = Open(save(t, archive, content[:len(content)/2+100]))
 	refused(t, err, archive, "truncated")
@@ -242,7 +253,7 @@ func TestArchivesBeyondTheLimitsAreRefusedUnread(t *testing.T) {
 		save(t, filepath.Join(dir, "bomb.zip"), bomb.Bytes()):             "4 GB once unpacked",
 		save(t, filepath.Join(dir, "many.zip"), many.Bytes()):             "20000 files",
 		save(t, filepath.Join(dir, "cut.zip"), many.Bytes()[:999]):        "truncated",
-		dir: "holds no band",
+		dir: "no band of",
 	} {
 		_, err := Open(path)
 		refused(t, err, path, cause)

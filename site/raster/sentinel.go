@@ -25,6 +25,8 @@ var (
 	}
 )
 
+const bareSentinel = "Sentinel-2 with no metadata, unscaled"
+
 // sentinelHidden reads the scene classification: no data, defective, cloud
 // shadow, cloud of medium and of high probability, and cirrus.
 func sentinelHidden(class float32) bool { return slices.Contains([]float32{0, 1, 3, 8, 9, 10}, class) }
@@ -55,7 +57,7 @@ func sentinel(members []member, chosen string) (*recipe, error) {
 		return nil, nil
 	}
 	// Only the metadata says whether there is an offset: old scenes have been reprocessed with one.
-	r := &recipe{format: "Sentinel-2 with no metadata, unscaled", mask: layers["SCL"].member, hidden: sentinelHidden}
+	r := &recipe{format: bareSentinel, mask: layers["SCL"].member, hidden: sentinelHidden}
 	unit, offsets := 1.0, make([]float64, len(sentinelBands))
 	if m := layers["metadata"].member; m.name != "" {
 		r.format = "Sentinel-2 Level-" + strings.ToUpper(sentinelMetadata.FindStringSubmatch(m.name)[1])

@@ -17,6 +17,17 @@ type stack struct {
 	coarse []float32
 }
 
+// KeepClouds has a product read without its cloud mask.
+func (f *File) KeepClouds() {
+	pixels := f.pixels
+	if some, ok := pixels.(selection); ok {
+		pixels = some.source
+	}
+	if s, ok := pixels.(*stack); ok {
+		s.mask, f.Caveat = member{}, ""
+	}
+}
+
 func (s *stack) grain() image.Point { return s.blocks }
 
 func (s *stack) file(m member) (*File, error) {
