@@ -2,9 +2,8 @@ package node
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"reefnode/estimator"
@@ -96,29 +95,24 @@ func (w *Worker) inherit(s *site.Site, path string, b Basis, real bool) error {
 	return nil
 }
 
-// inherit gives a survey with no records those of --from. One that has some must
-// already hold what --from names, unless that file has since gone.
+// inherit gives a survey with no records those of --from. One that is resumed
+// does not read those files again: a restart in the water must not depend on them.
 func (s *session) inherit(o Options) (err error) {
 	if s.memory.Records == 0 {
 		s.inherited, s.memory, err = s.worker.Inherit(o.From, Basis{o.Site, s.siteFile, s.worker.mission.Model}, true)
 		return err
 	}
-	for _, path := range o.From {
-		if whole.Same(path, o.Survey) {
-			return fmt.Errorf("%s: a survey cannot start --from itself: name a new --survey, or leave --from out to resume", path)
-		}
-		f, err := survey.Open(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		held := slices.ContainsFunc(s.worker.Heard(), func(h *survey.Heard) bool { return h.Origin == f.Origin })
-		if f.Close(); !held {
-			return fmt.Errorf("%s: it was not begun --from %s: leave that out, or name a new --survey", o.Survey, path)
+	if len(o.From) == 0 {
+		return nil
+	}
+	first, err := s.file.At(0)
+	switch first.Body.(type) {
+	case *survey.Heard, *survey.Refit:
+		if !slices.ContainsFunc(o.From, func(path string) bool { return whole.Same(path, o.Survey) }) {
+			return nil
 		}
 	}
-	return nil
+	return cmp.Or(err, fmt.Errorf("%s: it has already begun, and cannot take that --from: leave it out to resume, or name a new --survey", o.Survey))
 }
 
 // ForgetPhotos takes the survey's own photos out of the map, for another

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -43,15 +43,12 @@ func isCopy(shorter, longer *survey.File) error {
 	if shorter.Len() == 0 {
 		return nil
 	}
-	var last [2]survey.Record
-	found := errors.New("found")
-	for i, f := range []*survey.File{shorter, longer} {
-		err := f.Replay(shorter.Len()-1, func(r survey.Record) error { last[i] = r; return found })
-		if !errors.Is(err, found) {
-			return err
-		}
+	last, err := shorter.At(shorter.Len() - 1)
+	same, other := longer.At(shorter.Len() - 1)
+	if err = cmp.Or(err, other); err != nil {
+		return err
 	}
-	if !reflect.DeepEqual(last[0], last[1]) {
+	if !reflect.DeepEqual(last, same) {
 		return fmt.Errorf("%s: it and %s began as one survey and went on apart, so neither holds the other: export each alone", shorter.Path(), longer.Path())
 	}
 	return nil

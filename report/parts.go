@@ -28,6 +28,9 @@ type Survey struct {
 	Distance  float64 `json:"distance_m"`
 	Duration  float64 `json:"duration_s"`
 	EndReason string  `json:"end_reason"`
+	// HeardOf is about how many samples another file had heard of, if that is well
+	// over Samples. This is then an early copy, and its records hide the rest.
+	HeardOf int `json:"heard_of,omitzero"`
 	// CoverRMSE is that of the map on board, in a simulated fleet.
 	CoverRMSE float64 `json:"cover_rmse,omitzero"`
 }
@@ -46,6 +49,18 @@ func summarised(w *node.Worker) (all []Summarised) {
 		}
 	}
 	return all
+}
+
+// findEarlyCopies compares each survey with what the others heard of it.
+func (p *Parts) findEarlyCopies(heard []Summarised) {
+	for i := range p.Surveys {
+		s := &p.Surveys[i]
+		for _, h := range heard {
+			if h.Origin == s.Origin && 4*h.Samples > 5*s.Samples+8 {
+				s.HeardOf = max(s.HeardOf, h.Samples)
+			}
+		}
+	}
 }
 
 // AddUp sets the totals from the surveys.
@@ -68,6 +83,9 @@ func (p Parts) Lines() (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s; RMSE on board %.3f", line, s.CoverRMSE))
 		} else if len(p.Surveys) > 1 {
 			lines = append(lines, line)
+		}
+		if s.HeardOf > 0 {
+			lines = append(lines, fmt.Sprintf("Warning: %s is an early copy: others heard about %d of its samples. Give its last copy, or leave it out to use theirs.", s.File, s.HeardOf))
 		}
 	}
 	var sum Summarised

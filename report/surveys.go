@@ -46,6 +46,7 @@ func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Res
 	r := &Result{Columns: wavelengthNames(s), Albums: map[*survey.File]*survey.Album{}}
 	r.Summary = Summary{Model: first.Mission.Model, Simulated: first.Simulated, Rejected: map[string]int{}, Alerts: map[string]int{}, Skipped: map[string]int{}}
 	var pool *node.Worker
+	var heard []Summarised
 	parts := make([]part, len(files))
 	for i, f := range files {
 		parts[i].File = f
@@ -53,14 +54,16 @@ func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Res
 		if err != nil {
 			return nil, err
 		}
-		if i == 0 {
+		if heard = append(heard, summarised(worker)...); i == 0 {
 			pool = worker
 		} else if err := pool.Merge(worker); err != nil {
 			return nil, whole.Blame(f.Path(), err)
 		}
 	}
 	r.Map, r.Summary.Summarised = pool.Map, summarised(pool)
-	r.Summary.AddUp()
+	if r.Summary.AddUp(); model == nil { // which may find fewer photos than were taken
+		r.Summary.findEarlyCopies(heard)
+	}
 	if r.Summary.Photos == 0 && model != nil {
 		return nil, fmt.Errorf("%s: it has no photos for --image-model", first.Path())
 	}
