@@ -100,7 +100,8 @@ func (p *Pool) Replace(h Heard) error {
 	switch i, held := slices.BinarySearchFunc(s.heard, h, byOrigin); {
 	case !held:
 		s.heard = slices.Insert(s.heard, i, h)
-	case h.Revision > s.heard[i].Revision:
+	// Two copies of one survey, taken at different times, may share a revision.
+	case h.Revision > s.heard[i].Revision, h.Revision == s.heard[i].Revision && h.Weight > s.heard[i].Weight:
 		s.heard[i] = h
 	default:
 		return nil

@@ -43,6 +43,7 @@ It is not a dive computer. It knows nothing of depth, gas or decompression.`,
 	f := c.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.Survey, "survey", "", "the tablet's own survey `file`, to create or resume")
+	fromFlag(f, &o.From)
 	linkFlags(f, &o.Link)
 	o.Console = consoleFlags(f)
 	f.Var(url(&o.Position), "position", "the diver's position in NMEA: GGA, RMC or GLL from a GPS float, or TLL from an underwater GPS")
