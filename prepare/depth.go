@@ -92,10 +92,13 @@ var units = []struct {
 	words        *regexp.Regexp
 }{
 	{"cm", "centimetres", 0.01, word(`cm|centimet(re|er)s?`)},
-	{"ft", "feet", 0.3048, word(`ft|ftus|usft|foot|feet`)},
-	{"fathom", "fathoms", 1.8288, word(`fm|fms|fath|ftm|fathoms?`)},
+	{"ft", "feet", 0.3048, word(`ft|ftus|usft|foot|[a-z]*feet`)},
+	{"fathom", "fathoms", 1.8288, word(`fm|fms|fath|ftm|[a-z]*fathoms?`)},
 	{"m", "metres", 1, word(`m|met(re|er)s?`)},
 }
+
+// pixelSize is not the unit of a band named "depth, 50 cm grid".
+var pixelSize = regexp.MustCompile(`\d (cm|m|ft)\b`)
 
 var elevationWords = word(`elev|elevation|height|altitude|topo`)
 
@@ -163,7 +166,7 @@ func (c claims) findUnit(flag string) (unit int, why string, err error) {
 		return -1
 	}
 	const metres = 3
-	stated := cmp.Or(strings.TrimSpace(c.unit), c.name)
+	stated := cmp.Or(strings.TrimSpace(c.unit), pixelSize.ReplaceAllString(c.name, ""))
 	switch unit, hint := find(stated), find(c.file); {
 	case flag != "" && unit >= 0 && unit != find(flag):
 		return find(flag), " (though it says " + units[unit].plural + ")", nil

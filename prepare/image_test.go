@@ -106,7 +106,8 @@ func TestDepthIsNeverMisreadSilently(t *testing.T) {
 	for want, c := range map[string]claims{
 		"-0.3048":       {name: "elevation", positive: "up", unit: "US survey foot"},
 		"-1.8288":       {name: "elevation (fathoms)", positive: "up"},
-		"-1":            {file: "shelf_10m_left.tif", positive: "up"},
+		"-1":            {file: "shelf_10m_left.tif", name: "50 cm grid", positive: "up"},
+		"suggests feet": {file: "DepthInFeet.tif"},
 		"is negative":   {name: "depth", positive: "down"},
 		"grid is in fe": {gridInFeet: true},
 		`"dB", not`:     {unit: "dB"},

@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"html"
 	"math"
+	"regexp"
+	"slices"
 
 	"reefnode/site/geo"
 )
@@ -28,6 +30,9 @@ const (
 )
 
 var verticalUnits = map[uint64]string{metre: "metre", 9002: "foot", 9003: "US survey foot"}
+
+// verticalInFeet are EPSG's vertical systems that are not in metres. GDAL writes their code and no unit.
+var verticalInFeet = []uint64{5614, 5702, 5754, 6130, 6131, 6132, 6358, 6359, 6360, 8050, 8051, 8052, 8053, 8228}
 
 // readGeoTags sets the transform and the coordinate system.
 func (f *File) readGeoTags(d directory) error {
@@ -67,8 +72,12 @@ func (f *File) readGeoTags(d directory) error {
 	} else {
 		f.foreign = code != 0 || keys[keyModel] != 0
 	}
+	unit := verticalUnits[keys[keyVerticalUnit]]
+	if unit == "" && slices.Contains(verticalInFeet, keys[keyVertical]) {
+		unit = "foot"
+	}
 	for i := range f.Bands {
-		f.Bands[i].Unit = verticalUnits[keys[keyVerticalUnit]]
+		f.Bands[i].Unit = unit
 	}
 	return nil
 }
@@ -93,6 +102,9 @@ type gdalItem struct {
 	Value string `xml:",chardata"`
 }
 
+// otherUnit finds a unit of depth that a writer has put in free metadata.
+var otherUnit = regexp.MustCompile(`(?i)^(vertical_?|z_?)?units?=.*\b(ft|foot|feet|fathoms?|cm)\b`)
+
 // readGDALTags sets each band's no-data value, scaling and description.
 func (f *File) readGDALTags(d directory, scalings []scaling) error {
 	var metadata gdalMetadata
@@ -103,6 +115,9 @@ func (f *File) readGDALTags(d directory, scalings []scaling) error {
 	for _, item := range metadata.Items {
 		if item.Name == "NODATA_VALUES" {
 			return needsGDAL("a no-data colour")
+		}
+		if item.Role == "" && otherUnit.MatchString(item.Name+"="+item.Value) {
+			f.Bands[0].Unit = item.Value
 		}
 		if item.Band == nil || *item.Band < 0 || *item.Band >= len(notes) {
 			continue

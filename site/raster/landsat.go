@@ -90,11 +90,12 @@ func (m mtl) reflectance(level string, band int) (scale, offset float64, err err
 		return v
 	}
 	group, sun := "LEVEL2_SURFACE_REFLECTANCE_PARAMETERS", 1.0
-	if level == "1" && m == nil {
+	switch {
+	case level == "1" && m == nil:
 		return 0, 0, errNoMTL
-	} else if level == "1" {
+	case level == "1":
 		group, sun = "LEVEL1_RADIOMETRIC_RESCALING", math.Sin(number("IMAGE_ATTRIBUTES", "SUN_ELEVATION")*math.Pi/180)
-	} else if m == nil {
+	case m == nil:
 		return 2.75e-5, -0.2, nil // the same throughout the collection
 	}
 	scale, offset = number(group, fmt.Sprint("REFLECTANCE_MULT_BAND_", band)), number(group, fmt.Sprint("REFLECTANCE_ADD_BAND_", band))

@@ -277,3 +277,12 @@ func FuzzTIFF(f *testing.F) {
 		}
 	})
 }
+
+func TestFeetAreFoundWhereverGDALPutsThem(t *testing.T) {
+	t.Parallel()
+	plain, path := saveLayers(t, reef, Layer{Values: noise(1, reef.Cells(), 0)}), filepath.Join(t.TempDir(), "feet.tif")
+	for option, want := range map[string]string{"-a_srs EPSG:32755+8051": "foot", "-mo UNITS=feet": "feet", "-mo UNITS=loft": ""} {
+		runGDAL(t, "gdal_translate -q "+option, plain, path)
+		equal(t, option, open(t, path).Bands[0].Unit, want)
+	}
+}
