@@ -107,7 +107,7 @@ func (c *channel) doubts() map[int]float32 {
 		fewest = 12 // cells, below which there is no telling which are odd
 		limit  = 12 // times the median squared miss
 	)
-	if len(c.ledger.Cells) < fewest {
+	if len(c.observations(nil)) < fewest {
 		return nil
 	}
 	type miss struct {
