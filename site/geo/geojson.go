@@ -1,6 +1,7 @@
 package geo
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,6 +22,9 @@ type geoJSON struct {
 
 // parseJSON reads GeoJSON or a QGroundControl plan.
 func parseJSON(text []byte) (*drawing, error) {
+	if bytes.Count(text, []byte("{")) > 20*maxShapes || bytes.Count(text, []byte("[")) > maxCorners {
+		return nil, errTooDetailed
+	}
 	var root struct {
 		geoJSON
 		FileType string

@@ -35,7 +35,7 @@ func DecodeXML(text []byte) *xml.Decoder {
 }
 
 func parseKML(text []byte) (*drawing, error) {
-	if bytes.Count(text, []byte("<")) > 100*maxShapes {
+	if bytes.Count(text, []byte("<")) > 100*maxShapes || bytes.Count(text, []byte(",")) > 2*maxCorners {
 		return nil, errTooDetailed
 	}
 	var root kmlNode

@@ -1,11 +1,9 @@
 package table
 
 import (
-	"bytes"
-	"encoding/xml"
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"regexp"
 	"strings"
@@ -114,29 +112,27 @@ func openWorkbook(data []byte) (*workbook, error) {
 		Cells   []numbered `xml:"cellXfs>xf"`
 	}
 	parts := map[string]string{}
-	err = errors.Join(
-		each(b, "xl/workbook.xml", "workbook", &index, func() error { return nil }),
-		each(b, "xl/styles.xml", "styleSheet", &styles, func() error { return nil }),
-	)
 	var link struct {
 		ID     string `xml:"Id,attr"`
 		Target string `xml:"Target,attr"`
 	}
 	var shared richText
-	if err == nil {
-		err = each(b, "xl/_rels/workbook.xml.rels", "Relationship", &link, func() error {
+	err = cmp.Or(
+		each(b, "xl/workbook.xml", "workbook", &index, func() error { return nil }),
+		each(b, "xl/styles.xml", "styleSheet", &styles, func() error { return nil }),
+		each(b, "xl/_rels/workbook.xml.rels", "Relationship", &link, func() error {
 			parts[link.ID] = path.Join("xl", strings.TrimPrefix(link.Target, "/xl/"))
 			return nil
-		})
-	}
-	if err == nil {
-		err = each(b, "xl/sharedStrings.xml", "si", &shared, func() error {
-			b.strings = append(b.strings, shared.String())
+		}),
+		each(b, "xl/sharedStrings.xml", "si", &shared, func() error {
+			if b.strings = append(b.strings, shared.String()); len(b.strings) > maxRows {
+				return fmt.Errorf("beyond the limit of %d different texts in a workbook", maxRows)
+			}
 			return nil
-		})
-	}
+		}),
+	)
 	if err != nil {
-		return nil, errors.New(list([]string{err.Error()}))
+		return nil, err
 	} else if index.Sheets == nil {
 		return nil, errors.New("it is a zip archive but not an .xlsx workbook: save it as .xlsx or CSV")
 	}
@@ -152,41 +148,4 @@ func openWorkbook(data []byte) (*workbook, error) {
 		b.dates = append(b.dates, custom[c.ID] || c.ID >= 14 && c.ID <= 22 || c.ID >= 45 && c.ID <= 47)
 	}
 	return b, nil
-}
-
-// each decodes every element of a name in a part into v, and calls visit.
-func each[T any](b *workbook, part, name string, v *T, visit func() error) error {
-	return b.tokens(part, func(decoder *xml.Decoder, start xml.StartElement) error {
-		if start.Name.Local != name {
-			return nil
-		}
-		*v = *new(T)
-		if err := decoder.DecodeElement(v, &start); err != nil {
-			return damaged(err)
-		}
-		return visit()
-	})
-}
-
-// tokens visits the start of each element in a part.
-func (b *workbook) tokens(part string, visit func(*xml.Decoder, xml.StartElement) error) error {
-	return b.Stream(part, func(r io.Reader) error {
-		for decoder := xml.NewDecoder(r); ; {
-			token, err := decoder.Token()
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return damaged(err)
-			}
-			if start, ok := token.(xml.StartElement); ok {
-				if err := visit(decoder, start); err != nil {
-					return err
-				}
-			}
-		}
-	})
-}
-
-func damaged(err error) error {
-	return fmt.Errorf("the workbook is damaged: %s", bytes.Join(bytes.Fields([]byte(err.Error())), []byte(" ")))
 }

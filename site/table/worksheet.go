@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"fmt"
@@ -32,7 +33,7 @@ var cellText = strings.NewReplacer(`"`, `""`, "\n", " ", "\r", " ", "\t", " ", "
 
 // text returns a sheet as tab-separated values, with each row on the line of its number.
 func (b *workbook) text(part string) ([]byte, error) {
-	var text []byte
+	var text bytes.Buffer
 	line, row, column, tabs := 1, 0, 0, 0
 	err := b.tokens(part, func(decoder *xml.Decoder, start xml.StartElement) error {
 		switch start.Name.Local {
@@ -53,19 +54,21 @@ func (b *workbook) text(part string) ([]byte, error) {
 			if value == "" {
 				return nil
 			}
-			if row > maxRows || column > maxColumns || len(text)+len(value) > maxBytes/4 {
+			if row > maxRows || column > maxColumns || text.Len()+len(value) > maxBytes/4 {
 				return fmt.Errorf("beyond the limit of %d rows, %d columns or %d MB of text in a sheet", maxRows, maxColumns, maxBytes>>22)
 			}
 			if row > line {
-				text, line, tabs = append(text, strings.Repeat("\n", row-line)...), row, 0
-			} else if row < line || column <= tabs+1 && len(text) > 0 {
+				text.WriteString(strings.Repeat("\n", row-line))
+				line, tabs = row, 0
+			} else if row < line || column <= tabs+1 && text.Len() > 0 {
 				return fmt.Errorf("the workbook is damaged: row %d is out of order", row)
 			}
-			text, tabs = append(text, strings.Repeat("\t", column-1-tabs)+`"`+cellText.Replace(value)+`"`...), column-1
+			text.WriteString(strings.Repeat("\t", column-1-tabs) + `"` + cellText.Replace(value) + `"`)
+			tabs = column - 1
 		}
 		return nil
 	})
-	return append(text, '\n'), err
+	return append(text.Bytes(), '\n'), err
 }
 
 // columnNumber gives 28 for AB7.

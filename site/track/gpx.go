@@ -26,10 +26,11 @@ func ReadGPX(path string) (*Track, error) {
 		return nil, whole.Blame(path, err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxGPXBytes+1))
-	if len(text) > maxGPXBytes {
-		err = fmt.Errorf("beyond the limit of %d MB for a GPX file", maxGPXBytes>>20)
-	} else if err == nil {
+	if info, err := file.Stat(); err == nil && info.Size() > maxGPXBytes {
+		return nil, fmt.Errorf("%s: beyond the limit of %d MB for a GPX file", path, maxGPXBytes>>20)
+	}
+	text, err := io.ReadAll(io.LimitReader(file, maxGPXBytes)) // a pipe has no size
+	if err == nil {
 		err = t.parseGPX(text)
 	}
 	if err != nil {
