@@ -152,7 +152,7 @@ func (s *sheet) name(line int, text string) (string, error) {
 	if !utf8.ValidString(text) {
 		return "", s.fault(line, "%.40q is not UTF-8: save the file as CSV (UTF-8)", text)
 	}
-	return strings.Join(strings.Fields(norm.NFC.String(text)), " "), nil
+	return strings.Join(strings.Fields(norm.NFC.String(plain(text))), " "), nil
 }
 
 // fault makes an error about a line, or about the whole file if line is 0.

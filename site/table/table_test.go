@@ -189,10 +189,16 @@ func TestRealTables(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	for text, want := range map[string]string{"": "", "sand": "sand", "a=b": "a=b", "=1+1": "'=1+1", "  @x": "'  @x", "-a": "'-a", "\tx": "'\tx"} {
+	for text, want := range map[string]string{"": "", "sand": "sand", "a=b": "a=b", "=1+1": "'=1+1", "  @x": "'  @x", "-a": "'-a", "a;=b": "a;'=b", "\tx": "'\tx"} {
 		if got := Text(text); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestTextReadsBack(t *testing.T) {
+	if got, err := asLabels(save(t, swap(labels, "sand", Text("=sand"))), Options{}); !strings.Contains(got, "[=sand hard coral]") {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 
