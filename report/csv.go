@@ -66,9 +66,9 @@ func writeSpectra(w io.Writer, wavelengths []float64, spectra []spectrum) error 
 }
 
 func (r *Result) writeEvents(w io.Writer) error {
-	rows := [][]string{{"time_s", "event", "detail", "safety", "lat", "lon"}}
+	rows := [][]string{{"time_s", "event", "detail", "safety", "lat", "lon", "track"}}
 	for _, e := range r.Events {
-		row := []string{strconv.FormatFloat(e.Time.Seconds(), 'f', 1, 64), table.Text(e.What), table.Text(e.Detail), strconv.FormatBool(e.Alert), "", ""}
+		row := []string{strconv.FormatFloat(e.Time.Seconds(), 'f', 1, 64), table.Text(e.What), table.Text(e.Detail), strconv.FormatBool(e.Alert), "", "", strconv.Itoa(e.Track)}
 		if e.At != (geo.LatLon{}) {
 			row[4], row[5], _ = strings.Cut(e.At.String(), ",")
 		}

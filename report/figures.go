@@ -61,7 +61,7 @@ func (r *Result) figures(l *layers) (figures []figure, err error) {
 		Title: "Uncertainty", Caption: "Standard deviation of each cell's cover, over all classes.",
 		Low: "0", High: fmt.Sprintf("%.0f points of cover", 100*top), Overlay: true,
 	}, picture.Ramp(s.Grid, spread, top))
-	add(figure{Title: "Prior", Caption: "What was known beforehand, and where it was sampled.", Overlay: true, Background: true}, picture.Prior(s))
+	add(figure{Title: "Prior", Caption: "What was known beforehand, stretched for contrast: lighter is higher in each band.", Overlay: true, Background: true}, picture.Prior(s))
 	if r.Tracks != nil {
 		add(figure{Title: "Where it could go", Keys: picture.MaskKeys, Overlay: true, Background: true}, picture.Masks(s))
 	}

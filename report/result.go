@@ -66,6 +66,7 @@ type Event struct {
 	What, Detail string
 	At           geo.LatLon // zero if unknown
 	Alert        bool
+	Track        int // the survey's, from 1
 }
 
 // Summary is summary.json.

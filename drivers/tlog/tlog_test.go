@@ -23,9 +23,10 @@ func logOf(system byte) (log []byte) {
 	out := mavlink.NewEncoder(system, 1)
 	for second := range 10 {
 		ekf, attitude := &ardupilotmega.MessageEkfStatusReport{Flags: 831}, &common.MessageAttitude{Pitch: 0.2}
-		if second == 5 {
+		switch second {
+		case 5:
 			attitude.Roll = 1
-		} else if second == 7 {
+		case 7:
 			ekf.Flags = 167
 		}
 		for _, m := range []message.Message{

@@ -52,9 +52,10 @@ func (t *Track) parseGPX(text []byte) error {
 		token, err := decoder.Token()
 		start, _ := token.(xml.StartElement)
 		var p gpxPoint
-		if start.Name.Local == "trkseg" {
+		switch start.Name.Local {
+		case "trkseg":
 			segments = append(segments, len(t.Fixes))
-		} else if start.Name.Local == "trkpt" {
+		case "trkpt":
 			err = decoder.DecodeElement(&p, &start)
 		}
 		if errors.Is(err, io.EOF) {
