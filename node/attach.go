@@ -21,27 +21,19 @@ type Node struct {
 	Origin  uint64
 	Resumed bool // the survey was begun by an earlier process
 
-	onLoop   chan func(*Core)
-	onWorker chan func(*Worker)
-	stopped  chan struct{}
-	stop     func()
+	onLoop  chan func(*Core)
+	stopped chan struct{}
+	stop    func()
 }
 
 // ErrStopped says that a [Node] has stopped stepping its loop.
 var ErrStopped = errors.New("the node has stopped")
 
 // OnLoop calls f between two steps of the loop. It must be quick.
-func (n *Node) OnLoop(ctx context.Context, f func(*Core)) error { return lend(ctx, n, n.onLoop, f) }
-
-// OnWorker calls f between two of the worker's jobs, which wait for it.
-func (n *Node) OnWorker(ctx context.Context, f func(*Worker)) error {
-	return lend(ctx, n, n.onWorker, f)
-}
-
-func lend[T any](ctx context.Context, n *Node, owner chan<- func(T), f func(T)) error {
+func (n *Node) OnLoop(ctx context.Context, f func(*Core)) error {
 	done := make(chan struct{})
 	select {
-	case owner <- func(v T) { defer close(done); f(v) }:
+	case n.onLoop <- func(c *Core) { defer close(done); f(c) }:
 		<-done
 		return nil
 	case <-n.stopped:
@@ -55,7 +47,7 @@ func lend[T any](ctx context.Context, n *Node, owner chan<- func(T), f func(T)) 
 func (w *wiring) attach(s *session, o Options) (detach func(), err error) {
 	n := &Node{
 		Site: s.site, Mission: s.header.Mission, Origin: s.header.Origin, Resumed: s.file != nil,
-		onLoop: make(chan func(*Core)), onWorker: make(chan func(*Worker)), stopped: make(chan struct{}),
+		onLoop: make(chan func(*Core)), stopped: make(chan struct{}),
 	}
 	w.node, n.stop = n, sync.OnceFunc(func() { close(n.stopped) })
 	var stops []func()
@@ -87,8 +79,6 @@ func (n *Node) work(w *Worker, jobs <-chan loop.Job, results chan<- loop.Event, 
 				case <-n.stopped:
 				}
 			}
-		case f := <-n.onWorker:
-			f(w)
 		case lend := <-c.MapWanted():
 			lend(w.Map)
 		case <-n.stopped:

@@ -5,5 +5,6 @@
 //
 // In Run one goroutine steps the loop, a second owns the map, and a third
 // commits records, so neither a refit nor a slow card delays a safety action. A
+// link is stepped with the loop, and shares only what has been committed. A
 // camera adds one to examine frames, and one to store them.
 package node

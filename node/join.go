@@ -191,6 +191,3 @@ func (c *Core) peers() (peers []planner.Peer) {
 
 // Status is what the link says of this vehicle.
 func (c *Core) Status() link.Status { return c.Loop.Standing() }
-
-// Route returns the waypoints still to be reached. The caller must not change it.
-func (c *Core) Route() []geo.XY { return c.Loop.Route() }

@@ -99,6 +99,8 @@ func (d *dive) label(dx float64, class string) {
 	must(0, d.tablet.Core.Learn(&survey.Label{At: g.Unproject(geo.XY{X: at.X + dx, Y: at.Y}), Shares: map[string]float32{class: 1}}))
 }
 
+func shared(w *node.Worker) []estimator.Summary { return w.AsHeard()[len(w.Heard())].Summaries }
+
 // weights gives each ledger's Σw by cell.
 func weights(m *estimator.Map) map[estimator.Slot]float64 {
 	all := map[estimator.Slot]float64{}
@@ -146,7 +148,7 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 	if len(vehicle.Map.Ledgers()[estimator.OfLabels].Cells) != 1 || !slices.Contains(vehicle.Map.Site().Classes, "kelp") {
 		t.Errorf("the vehicle has the labels %v", vehicle.Map.Ledgers()[estimator.OfLabels])
 	}
-	if !slices.ContainsFunc(vehicle.AsHeard()[len(vehicle.Heard())].Summaries, func(s estimator.Summary) bool { return s.Weight == 0 }) {
+	if !slices.ContainsFunc(shared(vehicle), func(s estimator.Summary) bool { return s.Weight == 0 }) {
 		t.Error("no fix has emptied a cell, so withdrawal is untested")
 	}
 	cells := vehicle.Map.Cells()
@@ -166,7 +168,8 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 		for range 2 {
 			var memory loop.Memory
 			restored[i], memory, _ = node.Restore(d.world.Site, d.files[i])
-			if sameWeights(t, restored[i].Map, live.Map, 0); !reflect.DeepEqual(restored[i].AsHeard(), live.AsHeard()) {
+			if sameWeights(t, restored[i].Map, live.Map, 0); !reflect.DeepEqual(restored[i].Heard(), live.Heard()) ||
+				!reflect.DeepEqual(shared(restored[i]), shared(live)) {
 				t.Errorf("member %d's summaries differ after a restart", i)
 			}
 			restored[i].Snapshots = func(s survey.Snapshot) { must(0, d.files[i].Keep(s)) }

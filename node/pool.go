@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 
 	"reefnode/estimator"
@@ -35,8 +34,6 @@ func (w *Worker) learn(body survey.Body) {
 		for _, s := range b.Summaries {
 			_ = w.pool.Replace(estimator.Heard{Origin: b.Origin, Revision: b.Revision, Summary: s})
 		}
-	case *survey.Joined:
-		w.joins++
 	}
 }
 
@@ -103,10 +100,11 @@ func (w *Worker) Heard() (records []*survey.Heard) {
 	return records
 }
 
-// AsHeard returns all that one survey knows, as records for another to begin
+// AsHeard returns all that a restored survey knows, as records for another to begin
 // with. Its own summaries are exact, and replace any that it sent over a link.
 func (w *Worker) AsHeard() []*survey.Heard {
-	last := link.Revision(w.joins, math.MaxUint16, math.MaxUint16)
+	// No process gets so far as this lap, and a later copy of the file has more records.
+	last := link.Revision(w.joins, 1<<15, 0) + w.records
 	return append(w.Heard(), &survey.Heard{Origin: w.Origin, Revision: last, Classes: w.pool.Added(), Summaries: w.pool.Summaries()})
 }
 

@@ -48,6 +48,7 @@ func Restore(s *site.Site, f *survey.File) (*Worker, loop.Memory, error) {
 		}
 		return nil
 	})
+	w.joins, w.records = memory.Joins, memory.Records
 	w.Map.Adopt(memory.Tuning)
 	return w, memory, err
 }

@@ -76,7 +76,6 @@ func (w *Worker) resume(s state) {
 	for _, heard := range s.Heard {
 		w.learn(heard)
 	}
-	w.joins = s.Memory.Joins
 	maps.Copy(w.pool.Vacated, s.Vacated)
 }
 

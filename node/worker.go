@@ -23,6 +23,8 @@ type Worker struct {
 	pool    *estimator.Pool
 	labels  []*survey.Label // that stand
 	merged  []uint64        // other origins whose raw samples the map has
+	// The survey's, when it was restored.
+	records uint64
 	joins   int
 	planner *planner.Planner
 	guide   guide // a swimmer's planner

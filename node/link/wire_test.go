@@ -3,9 +3,11 @@ package link
 import (
 	"bytes"
 	"encoding/hex"
+	"fmt"
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -151,5 +153,15 @@ func TestATuningArrivesWhole(t *testing.T) {
 	s.members[0].Tune(want)
 	if s.settle(); s.members[1].tunings == nil || !reflect.DeepEqual(s.members[1].tunings[0], want) || s.members[2].tunings != nil {
 		t.Errorf("the tablet has %+v, and the other vehicle %+v", s.members[1].tunings, s.members[2].tunings)
+	}
+}
+
+// A phrase's number is part of the protocol, which the manual fixes.
+func TestTheManualListsThePhrases(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/link.md")
+	for i, phrase := range phrases[1:] {
+		if entry := fmt.Sprintf(" %d %s;", i+1, phrase); !bytes.Contains(manual, []byte(entry)) {
+			t.Errorf("docs/link.md lacks%s %v", entry, err)
+		}
 	}
 }

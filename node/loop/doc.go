@@ -4,7 +4,7 @@
 //
 // Each step takes in an event, checks the node's authority (authority.go), goes
 // down the table of hazards (hazards.go), and then steers (steer.go) or recovers
-// the vehicle (recover.go).
+// the vehicle (recover.go). Orders (order.go) work within all of these.
 //
 // It never arms. Every leg passes one check against the chart, whoever planned
 // it, and is safe to finish if the node dies on the way. All that it must
