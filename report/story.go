@@ -36,7 +36,10 @@ func (r *Result) follow(g geo.Grid, p *part) error {
 	r.Headers = append(r.Headers, f.Header)
 	var track []geo.LatLon
 	var reckoned []float64 // for the track's points since the last fix
-	event := func(e Event) { r.Events = append(r.Events, e) }
+	event := func(e Event) {
+		e.Track = len(r.Tracks) + 1
+		r.Events = append(r.Events, e)
+	}
 	err := f.Replay(0, func(record survey.Record) error {
 		switch b := record.Body.(type) {
 		case *survey.Pose:

@@ -44,9 +44,11 @@ func photoProgress() func(done, total int) { return slowProgress("photos") }
 
 // slowProgress says nothing of a job that takes only a few seconds.
 func slowProgress(what string) func(done, total int) {
-	last := time.Now()
+	var last time.Time
 	return func(done, total int) {
-		if time.Since(last) > 5*time.Second {
+		if last.IsZero() {
+			last = time.Now()
+		} else if time.Since(last) > 5*time.Second {
 			last = time.Now()
 			fmt.Fprintf(os.Stderr, "%d of %d %s\n", done, total, what)
 		}
