@@ -155,6 +155,8 @@ func TestTheDiveViewByKeyboardAloneBehindAProxy(t *testing.T) {
 	})
 	b.sees("#banners", "Position: none for 25 sLink: silent for 2 min")
 	b.until(`guide.className === "old"`)
+	c.Settle(a.ID, Refused, "your position is not known, and a refusal may take as many words as these to say so")
+	b.sees("#answer", "to say so")
 	b.fits("stale", "#pad button", 52)
 	b.press("0")
 	b.sees("#classes", "<b>bold</b>")

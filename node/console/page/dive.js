@@ -20,6 +20,7 @@ const naming = typed("naming", HTMLDialogElement);
 /** @type {string[]} The class of each tap. */
 let tally = [];
 let page = 0;
+let namingLapse = 0;
 let latest = { kind: "", at: 0 };
 /** @type {{key: string, taps: number} | null} The log that is under way. */
 let logging = null;
@@ -49,6 +50,13 @@ function askName() {
   show(byId("names"), ...[...unknown.slice(0, 1), ...usual.filter(fresh)].slice(0, 6).map((name) => button(name, null, name)));
   typed("name", HTMLInputElement).value = "";
   naming.showModal();
+  keepNaming();
+}
+
+/** Opened by a stray touch, it must not hide the arrow for long. */
+function keepNaming() {
+  clearTimeout(namingLapse);
+  namingLapse = setTimeout(() => naming.close(), 30000);
 }
 
 /** @param {string} value a button's: a kind of action, or a class's place on the page */
@@ -87,9 +95,9 @@ function showAnswer() {
     .at(-1);
   const recent = t && now() - t.when < (levelOf[t.fate] === 0 ? 6 : 20) * second;
   answer.className = recent ? `level${levelOf[t.fate]}` : "";
-  if (!recent) show(answer, tally.length > 0 ? "Tap more for a mix, then Log" : "Tap what you see, then Log");
-  else if (t.fate === "acknowledged") show(answer, t.why || `${kinds[t.kind]}: done`);
-  else show(answer, `${kinds[t.kind]}: ${t.fate}${t.why ? `, ${t.why}` : ""}`);
+  let text = tally.length > 0 ? "Tap more for a mix, then Log" : "Tap what you see, then Log";
+  if (recent) text = (t.fate === "acknowledged" && t.why) || `${kinds[t.kind]}: ${t.fate}${t.why ? `, ${t.why}` : ""}`;
+  show(answer, make("span", text.length > 64 ? "long" : "", text));
 }
 
 /** A screen that dims cannot be woken in most housings. Browsers allow this on loopback and HTTPS. */
@@ -141,5 +149,6 @@ document.addEventListener("visibilitychange", () => {
 });
 onPress("pad", press);
 onPress("names", addClass);
+naming.addEventListener("input", keepNaming);
 byId("name-form").addEventListener("submit", () => addClass(typed("name", HTMLInputElement).value));
 byId("no-name").addEventListener("click", () => naming.close());

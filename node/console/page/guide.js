@@ -18,9 +18,9 @@ export function showGuide(dive) {
   turn("arrow", dive.bearing - (dive.heading ?? 0));
   turn("north", -(dive.heading ?? 0));
   show(byId("target"), dive.target);
-  show(byId("range"), dive.guided ? String(Math.round(dive.range)) : "–", make("small", "", "m"));
-  show(byId("bearing"), dive.guided ? bearing(dive.magnetic ?? dive.bearing) : "–", make("small", "", dive.magnetic === null ? "T" : "M"));
+  show(byId("range"), String(Math.round(dive.range)), make("small", "", "m"));
+  show(byId("bearing"), bearing(dive.magnetic ?? dive.bearing), make("small", "", dive.magnetic === null ? "T" : "M"));
   const up = dive.guided && (dive.heading === null ? "North is up" : "Ahead is up");
   const budgets = (dive.budgets ?? []).map((b) => `${b.name} ${left(b)}`);
-  show(byId("detail"), [...budgets, dive.detail, up].filter(Boolean).join(" · "));
+  show(byId("detail"), make("b", "", budgets.join(" · ")), [dive.detail, up].filter(Boolean).join(" · "));
 }
