@@ -46,6 +46,7 @@ var measurements = []struct {
 	{"halving", halving},
 	{"reach", reach},
 	{"replan", replan},
+	{"divers", divers},
 	{"fleet", fleet},
 }
 

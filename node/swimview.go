@@ -47,6 +47,11 @@ func (w *Watcher) addDive(v *console.View) {
 		return
 	}
 	g := w.core.Loop.Guidance()
+	if g.Budget == 0 && !g.Live && g.Doubt == "" {
+		return // with no swim and no receiver it is an operator's, who wants the map
+	}
+	// The dive view has its own words for these.
+	v.Alarms = slices.DeleteFunc(v.Alarms, func(a console.Alarm) bool { return a.Text == loop.PositionStale || a.Text == loop.Late })
 	if v.Dive = w.core.dive(g); w.core.Link != nil {
 		v.Dive.Link = linkHealth(w.core.Link.Members())
 	}
@@ -80,6 +85,8 @@ func (c *Core) dive(g loop.Guidance) *console.Dive {
 	case m.Phase == survey.Released:
 		d.Target, d.Detail = "Dive over", m.Reason
 		return d
+	case g.Starting:
+		d.Target, d.Guided = "Planning", false
 	case m.Phase == survey.Standby:
 		d.Target, d.Here = "Entry", "Start the dive"
 	case g.Next == "":

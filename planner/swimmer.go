@@ -20,7 +20,7 @@ const (
 	// is wrong with it is likely to be wrong next door.
 	shunned = 20.0
 	// spacing is the swim between stations that their number is chosen for, in cells.
-	spacing = 3.0
+	spacing = 2.0
 )
 
 // Swimmer is what sets a swimmer's plans apart from a vehicle's.

@@ -62,7 +62,7 @@ It is not a dive computer. It knows nothing of depth, gas or decompression.`,
 		}
 		return nil
 	}}, "variation", "magnetic variation, east positive, so that bearings are for a compass (default: the receiver's, else bearings are true)")
-	f.BoolVar(&o.AutoStart, "auto-start", false, "begin the swim at the first position in reach of the site, without a press")
+	f.BoolVar(&o.AutoStart, "auto-start", false, "begin the swim without a press, once any --position is at --start or near the site")
 	settle := swimFlags(f, &o.Mission)
 	spectrometerFlags(f, &o.Spectrometer)
 	require(c, "survey")

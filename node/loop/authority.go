@@ -182,5 +182,8 @@ func (l *Loop) shutDown() {
 // vehicle: it is coming up by itself, or is someone else's, or cannot be heard.
 func (l *Loop) Safe() bool {
 	v := &l.vehicle
-	return !l.commanding() || l.options.Diver != nil || v.linked && v.Mode == Surface || !v.linked && l.recovery.stopping.before(l.now, patience)
+	if l.options.Diver != nil {
+		return l.swimmer.closed
+	}
+	return !l.commanding() || v.linked && v.Mode == Surface || !v.linked && l.recovery.stopping.before(l.now, patience)
 }

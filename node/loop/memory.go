@@ -58,10 +58,11 @@ type Memory struct {
 	Alerts   map[string]int // by event
 	Tuning   estimator.Tuning
 
-	Labels  int            // that stand; they are not among the Samples
-	Classes []string       // that the site lacks
-	Joins   int            // processes that have come onto the link
-	Alarms  []survey.Alarm // the latest of each member's of each event, in order
+	Labels    int            // that stand; they are not among the Samples
+	Summaries int            // that have been heard
+	Classes   []string       // that the site lacks
+	Joins     int            // processes that have come onto the link
+	Alarms    []survey.Alarm // the latest of each member's of each event, in order
 }
 
 // Apply takes in the next record.
@@ -119,6 +120,7 @@ func (m *Memory) Apply(r survey.Record) {
 		m.name(b.Name)
 	case *survey.Heard:
 		m.name(b.Classes...)
+		m.Summaries += len(b.Summaries)
 	case *survey.Joined:
 		m.Joins++
 	case *survey.Alarm:

@@ -46,6 +46,7 @@ type swimmer struct {
 	arrived moment
 	undos   []undo
 	answer  Answered
+	closed  bool // the refit that follows a Shutdown has been recorded
 }
 
 // swim is a tablet's step.
@@ -65,15 +66,19 @@ func (l *Loop) swim(e Event) {
 		l.onRouted(e)
 	case Shutdown:
 		l.placeHeld() // the swim's time goes on, and it can be resumed
+		l.emit(Refit{})
+	case Refitted: // a tablet's survey is never done
+		l.keep(&survey.Refit{Tuning: e.Tuning})
+		l.swimmer.closed = l.swimmer.closed || e.Final
 	default:
 		l.take(e)
 	}
 	l.flight.halted = l.swimmer.arrived // with a budget in samples, the others are dropped
 	l.placeReadings()
 	l.guard(diverHazards)
-	if d := l.options.Diver; l.commanding() {
+	if l.commanding() {
 		l.lead()
-	} else if l.ready() && d.AutoStart && !l.swimmer.routed.within(l.now, reroute) && (l.live() || !d.Receiver) {
+	} else if l.ready() && l.options.Diver.AutoStart && !l.swimmer.routed.within(l.now, reroute) && l.atEntry() {
 		l.askGuide()
 	}
 }
@@ -81,6 +86,12 @@ func (l *Loop) swim(e Event) {
 // ready reports that there is a swim to begin, and that nothing has been asked yet.
 func (l *Loop) ready() bool {
 	return l.mission.Swims() && l.memory.Phase == survey.Standby && !l.flight.asked.ever && !l.swimmer.clock.IsZero()
+}
+
+// atEntry reports that nothing says the diver is still on the way to it.
+func (l *Loop) atEntry() bool {
+	entry := l.mission.Entry
+	return !l.options.Diver.Receiver || l.live() && (entry == geo.LatLon{} || l.place().Distance(l.site.Grid.Project(entry)) <= astride)
 }
 
 // lead keeps the diver on the way to a station, or to the exit.
@@ -96,7 +107,9 @@ func (l *Loop) lead() {
 		s.undos = nil
 		l.leave()
 	case !there && f.planned && l.place().Distance(f.route[len(f.route)-1]) <= l.near():
-		s.undos = nil
+		if f.station {
+			s.undos = nil
+		}
 		l.reach()
 	}
 	if l.commanding() && !f.asked.ever && (!f.planned || l.live() && s.routed.before(l.now, reroute)) {

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +114,7 @@ func isAt(at geo.LatLon, p geo.XY) bool { return lagoon().Grid.Project(at).Dista
 
 func TestADiverWithNoReceiverGoesByTheirOwnWord(t *testing.T) {
 	d := newDive(t, false, time.Hour)
-	d.press(Log, false, "not known")
+	d.press(Log, false, "no position")
 	d.press(Skip, false, "not begun")
 	d.press(Here, true, "starting")
 	if g := d.wantBound(AtStation, first, false); math.Abs(g.Bearing-90) > 0.1 || math.Abs(g.Range-50) > 0.01 || g.Station != 1 {
@@ -129,13 +130,13 @@ func TestADiverWithNoReceiverGoesByTheirOwnWord(t *testing.T) {
 	if d.send(Press{Button: Here, Leg: tapped}); d.Answered().Obeyed {
 		t.Error("a press for an earlier leg was obeyed")
 	}
-	d.press(Log, false, "not known")
+	d.press(Log, false, "no position")
 	d.wantBound(AtStation, second, false)
 	d.press(Skip, true, "next station")
 	d.wantBound(AtStation, third, false)
 	d.press(Here, true, "at the station")
 	d.pass(301)
-	d.press(Log, false, "not known")
+	d.press(Log, false, "no position")
 	d.press(Here, true, "at the station")
 	d.press(Log, true, "logged")
 	d.wantBound(AtExit, entry, false)
@@ -186,7 +187,7 @@ func TestAStalePositionPlacesNothing(t *testing.T) {
 	} {
 		d.pass(1, seenAt(cell(5, 3)))
 		spoil()
-		d.press(Log, false, "not known")
+		d.press(Log, false, "no position")
 		if d.pass(1, reading(0.2, 0.3)); !strings.Contains(d.Guidance().Doubt, name) || !slices.Contains(d.Hazards(), PositionStale) {
 			t.Errorf("%s: %+v", name, d.Guidance())
 		}
@@ -288,5 +289,51 @@ func TestADiverAdriftIsStillPointedAtTheExit(t *testing.T) {
 	d.pass(5, seenAt(plus(entry, geo.XY{X: -400})))
 	if g := d.wantBound(AtExit, entry, false); !strings.HasPrefix(g.Warning, "Straight line") {
 		t.Errorf("adrift it is %+v", g)
+	}
+}
+
+func TestAMistakenTurnAtTheExitCanBeUndone(t *testing.T) {
+	d := newDive(t, true, time.Hour)
+	d.pass(1, seenAt(entry))
+	d.press(Here, true, "")
+	d.press(Home, true, "")
+	if d.pass(2, seenAt(entry)); d.memory.EndReason() != Turned {
+		t.Fatalf("it is %s", d.memory.Phase)
+	}
+	d.press(Undo, true, "the turn")
+	d.wantBound(AtStation, first, false)
+}
+
+func TestADiverIsToldOfDeepWaterBetweenStations(t *testing.T) {
+	d := newDive(t, false, time.Hour)
+	d.Loop.mission.DepthLimit = 8
+	if d.press(Here, true, ""); d.Guidance().Warning != "Seabed to 10 m ahead: stay above 8 m" {
+		t.Error(d.Guidance().Warning)
+	}
+}
+
+func TestAnyPressesLeaveAGuidanceThatHolds(t *testing.T) {
+	for seed := range uint64(150) {
+		rng, d := rand.New(rand.NewPCG(seed, 8)), newDive(t, seed%2 == 0, 30*time.Minute)
+		for range 150 {
+			before, labels := d.Guidance(), d.memory.Labels
+			switch n := rng.IntN(20); {
+			case n < 12:
+				d.send(Press{Button: []Button{Here, Here, Log, Skip, Undo, Home}[n/2], Leg: before.Leg - rng.IntN(5)/4, Shares: map[string]float32{"sand": 1}})
+			case n < 15 && d.options.Diver.Receiver:
+				d.pass(2, seenAt([]geo.XY{entry, first, second, third, cell(12, 4), cell(16, 16)}[rng.IntN(6)]), reading(0.2, 0.3))
+			case n == 19:
+				d.restart(time.Duration(rng.IntN(60)) * time.Second)
+			default:
+				d.pass(rng.IntN(20), reading(0.2, 0.3))
+			}
+			if all := kept[*survey.Label](d); d.memory.Labels > labels && (!before.Live && !before.Declared || !isAt(all[len(all)-1].At, *before.At)) {
+				t.Fatalf("seed %d: a label was placed by %+v", seed, before)
+			}
+			g := d.Guidance()
+			if d.commanding() && (g.Next == "" || math.IsNaN(g.Bearing+g.Range+g.OffTrack+g.Home)) || d.memory.Phase == survey.Steering && g.Left < g.Home || d.memory.Labels < 0 {
+				t.Fatalf("seed %d: %s, with %+v", seed, d.memory.Phase, g)
+			}
+		}
 	}
 }

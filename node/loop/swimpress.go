@@ -70,13 +70,13 @@ func (l *Loop) onPress(p Press) {
 	switch {
 	// A label's place does not depend on the leg, if there is a receiver to give it.
 	case p.Leg != l.swimmer.leg && p.Button != Home && p.Button != Undo && (p.Button != Log || !l.live()):
-		err = errors.New("the guidance has just changed: look again")
+		err = errors.New("the target has changed: look again")
 	case p.Button == Log:
 		text, err = l.log(p.Shares)
 	case p.Button == Undo:
 		text, err = l.undo()
 	case !l.mission.Swims():
-		err = errors.New("there is no swim: the tablet was started without --time")
+		err = errors.New("no swim without --time")
 	case l.memory.Phase == survey.Released:
 		err = errors.New("the dive is over")
 	case p.Button == Here && l.memory.Phase == survey.Standby:
@@ -164,13 +164,13 @@ func (l *Loop) log(shares map[string]float32) (string, error) {
 	switch {
 	case l.live(), l.vouchedFor():
 	case l.memory.Phase == survey.Steering:
-		return "", errors.New("not logged, as your position is not known: at the station, press I am at the station")
+		return "", errors.New("no position: press I am at the station")
 	default:
-		return "", errors.New("not logged, as your position is not known")
+		return "", errors.New("no position")
 	}
 	label := &survey.Label{At: l.vehicle.at, Depth: l.vehicle.depth, PositionSD: l.mission.PositionSD, Shares: shares}
 	if err := l.learn(label); err != nil {
-		return "", fmt.Errorf("not logged: %w", err)
+		return "", err
 	}
 	what := describe(shares)
 	text := "logged " + what + l.settle(what, true)

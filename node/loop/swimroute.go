@@ -155,8 +155,11 @@ func (l *Loop) follow(route []geo.XY) {
 func (l *Loop) begin(g Routed) bool {
 	s := &l.swimmer
 	if g.Err != nil || g.Over {
-		s.trouble = "Cannot start: " + g.Refusal(g.Err).Error()
-		l.say(Warning, "%s", s.trouble)
+		// --auto-start asks again and again, from a boat that is moving.
+		again := s.trouble != "" && l.options.Diver.AutoStart
+		if s.trouble = "Cannot start: " + g.Refusal(g.Err).Error(); !again {
+			l.say(Warning, "%s", s.trouble)
+		}
 		return false
 	}
 	if !l.options.Diver.AutoStart {

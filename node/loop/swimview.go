@@ -25,11 +25,12 @@ const (
 
 // Guidance is what a diver is told. Lengths are metres.
 type Guidance struct {
-	Leg     int // for a [Press]
-	Next    Landmark
-	Station int      // its number, from 1; 0 if the route leads to none
-	Route   []geo.XY // from the landmark on
-	There   bool     // at the station
+	Leg      int // for a [Press]
+	Next     Landmark
+	Station  int      // its number, from 1; 0 if the route leads to none
+	Route    []geo.XY // from the landmark on
+	There    bool     // at the station
+	Starting bool     // the first station is being chosen
 
 	// Bearing is from true north, and OffTrack is to the right of the leg.
 	Bearing, Range, OffTrack float64
@@ -53,7 +54,7 @@ type Guidance struct {
 func (l *Loop) Guidance() Guidance {
 	s, f, m, grid := &l.swimmer, &l.flight, &l.memory, l.site.Grid
 	g := Guidance{
-		Leg: s.leg, There: m.Swim.There, Live: l.live(), Declared: l.vouchedFor(),
+		Leg: s.leg, There: m.Swim.There, Starting: m.Phase == survey.Standby && f.asked.ever, Live: l.live(), Declared: l.vouchedFor(),
 		Budget: l.mission.Time.Seconds(), Left: l.secondsLeft(), Spectra: len(s.held), Undo: l.nextUndo().what, Warning: l.warning(),
 	}
 	if m.Posed {
@@ -99,10 +100,26 @@ func (l *Loop) Guidance() Guidance {
 	return g
 }
 
+// deepestAhead is the greatest charted depth on the way to the next landmark. The
+// depth limit is for the stations, and a diver who follows the seabed must be told.
+func (l *Loop) deepestAhead() (deepest float64) {
+	c, route, from := l.seabed.base, l.flight.route, l.place()
+	if c == nil || len(route) == 0 || l.memory.Swim.There {
+		return 0
+	}
+	steps := min(1000, math.Ceil(from.Distance(route[0])/c.Grid.Cell)+1)
+	for step := 0.0; step <= steps; step++ {
+		if cell, ok := c.Grid.Index(between(from, route[0], step/steps)); ok && float64(c.Depth[cell])+l.flood(0) > deepest {
+			deepest = float64(c.Depth[cell]) + l.flood(0)
+		}
+	}
+	return deepest
+}
+
 // warning is the most urgent thing that the diver should know.
 func (l *Loop) warning() string {
 	s, m := &l.swimmer, &l.memory
-	switch left := l.secondsLeft(); {
+	switch left, deepest := l.secondsLeft(), l.deepestAhead(); {
 	case l.commanding() && left < 0:
 		return fmt.Sprintf("Time was up %.0f min ago", math.Ceil(-left/60))
 	case s.trouble != "" && m.Phase != survey.Released:
@@ -111,8 +128,8 @@ func (l *Loop) warning() string {
 		return "Time to go back"
 	case l.commanding() && s.astray:
 		return "Outside the charted water"
-	case l.sensorQuiet():
-		return "Spectrometer silent"
+	case deepest > l.mission.DepthLimit:
+		return fmt.Sprintf("Seabed to %.0f m ahead: stay above %g m", math.Ceil(deepest), l.mission.DepthLimit)
 	case l.mission.Swims() && l.site.Chart == nil:
 		return "No depths on this site: watch your gauge"
 	}

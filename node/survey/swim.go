@@ -2,6 +2,7 @@ package survey
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"reefnode/site/geo"
@@ -35,7 +36,7 @@ func (m Mission) ValidateSwim() error {
 	case m.Time <= 0 || m.Time > 24*time.Hour:
 		return errors.New("--time must be from 1s to 24h")
 	case m.Dwell < time.Second || m.Dwell >= m.Time:
-		return errors.New("--dwell must be at least 1s, and less than --time")
+		return fmt.Errorf("--dwell must be at least 1s, and less than --time, which is %v", m.Time)
 	}
 	return m.Validate()
 }

@@ -106,7 +106,9 @@ func OfSite(s *site.Site) *Site {
 // Progress is how far a survey has come.
 type Progress struct {
 	Samples   int            `json:"samples"`
-	Photos    int            `json:"photos,omitempty"` // of the samples
+	Photos    int            `json:"photos,omitempty"`             // of the samples
+	Labels    int            `json:"labels,omitempty"`             // likewise
+	Summaries int            `json:"summaries_received,omitempty"` // of cells, from other surveys
 	Rejected  map[string]int `json:"rejected,omitempty"`
 	Alerts    map[string]int `json:"alerts,omitempty"`
 	Skipped   map[string]int `json:"skipped,omitempty"`
@@ -119,7 +121,7 @@ type Progress struct {
 
 // OfMemory describes a survey's state.
 func OfMemory(m *loop.Memory) Progress {
-	return Progress{m.Samples, m.Photos, m.Rejected, m.Alerts, m.Skipped, m.Pose.Distance, m.Time.Seconds(), m.Phase.String(), string(m.Stage), m.EndReason()}
+	return Progress{m.Samples + m.Labels, m.Photos, m.Labels, m.Summaries, m.Rejected, m.Alerts, m.Skipped, m.Pose.Distance, m.Time.Seconds(), m.Phase.String(), string(m.Stage), m.EndReason()}
 }
 
 // Survey describes a survey file.
