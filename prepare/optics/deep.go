@@ -14,7 +14,7 @@ import (
 func (m Image) Deep(land []bool) []bool {
 	const (
 		window     = 25   // m, on each side of a cell
-		faint      = 0.03 // of the way from the darkest water to the brightest
+		faint      = 0.05 // of the way from the darkest water to the brightest
 		leastArea  = 10e4 // m²
 		leastShare = 0.1
 	)
@@ -40,7 +40,7 @@ func (m Image) Deep(land []bool) []bool {
 			deep[cell] = v <= limit && (i == 0 || deep[cell])
 		}
 	}
-	keepOpen(deep, m.Width, int(leastArea/m.Cell/m.Cell), m.green())
+	keepOpen(deep, m.Width, int(min(leastArea/m.Cell/m.Cell, leastShare*float64(m.Cells()))), m.green())
 	blue, green := m.blue(), m.green()
 	dark := slices.DeleteFunc(slices.Clone(water), func(cell int) bool { return !deep[cell] })
 	if float64(len(dark)) < leastShare*float64(len(water)) || !(spreadOf(dark, func(cell int) float32 { return blue[cell] - green[cell] }).at(0.5) > 0) {

@@ -3,11 +3,16 @@ package optics
 // Land marks what is not open water: land, and with it thick cloud and surf. It
 // returns nil unless the image has a green and an infrared band, and some water.
 //
-// Water absorbs infrared, so land is where that is nearly as bright as green.
-// Over dark water with glint so it is too, and land must also stand out from
-// the water's own infrared by more than glint would, which raises both alike.
+// Water absorbs infrared, so land is where that is nearly as bright as green, and
+// stands out from the water's own. Glint on dark water passes that test, but it
+// raises both bands alike and is dimmer than a shoal. So land must also be redder
+// or brighter than that, or lie beside land that is.
 func (m Image) Land() []bool {
-	const ratio, slope, spreads = 0.8, 0.6, 4
+	const (
+		ratio, spreads  = 0.8, 4
+		shallows, glint = 0.6, 1.3 // the most that each adds to infrared, for what it adds to green
+		shore           = 2        // cells
+	)
 	green, infrared := m.green(), m.infrared()
 	if green == nil || infrared == nil {
 		return nil
@@ -16,11 +21,22 @@ func (m Image) Land() []bool {
 	if len(water) < 9 {
 		return nil
 	}
-	glow := spreadOf(water, of(infrared))
-	dark, level := spreadOf(water, of(green)).at(0.1), glow.at(0.5)+spreads*glow.sd()
+	glow, greens := spreadOf(water, of(infrared)), spreadOf(water, of(green))
+	dark, bright, level := greens.at(0.1), (greens.at(0.1)+greens.at(0.995))/2, glow.at(0.5)+spreads*glow.sd()
+	dry := func(cell int, slope float32) bool {
+		return infrared[cell] >= ratio*green[cell] && infrared[cell] > level+slope*max(0, green[cell]-dark)
+	}
 	land := make([]bool, m.Cells())
-	for cell, v := range infrared {
-		land[cell] = v >= ratio*green[cell] && v > level+slope*max(0, green[cell]-dark)
+	for cell := range land {
+		if !dry(cell, shallows) || !dry(cell, glint) && green[cell] <= bright {
+			continue
+		}
+		x, y := cell%m.Width, cell/m.Width
+		for row := max(0, y-shore); row <= min(y+shore, m.Height-1); row++ {
+			for near := row*m.Width + max(0, x-shore); near <= row*m.Width+min(x+shore, m.Width-1); near++ {
+				land[near] = land[near] || dry(near, shallows)
+			}
+		}
 	}
 	return land
 }

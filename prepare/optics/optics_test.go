@@ -15,6 +15,7 @@ import (
 type coast struct {
 	deepest, glint float64
 	scale, haze    float64
+	patch          float64 // more glint, in the north-east
 }
 
 const side = 150
@@ -35,6 +36,9 @@ func (c coast) image() (m Image, calm []float32) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for cell := range m.Cells() {
 		depth, glint := c.depth(cell), c.glint*rng.ExpFloat64()
+		if cell%side > 110 && cell/side < 50 {
+			glint += c.patch * rng.Float64()
+		}
 		for b, band := range m.Bands {
 			bottom := []float64{0.3, 0.35, 0.4, 0.45}[b]
 			if depth == 1 || cell%side < 17 {
@@ -58,7 +62,7 @@ func (c coast) image() (m Image, calm []float32) {
 }
 
 func TestLandAndDeepWaterAtAnyScaleAndGlint(t *testing.T) {
-	for _, c := range []coast{{80, 0, 1, 0}, {80, 0.01, 1, 0}, {80, 0.01, 1e4, 0.08}, {80, 0, 1 / math.Pi, 0}} {
+	for _, c := range []coast{{80, 0, 1, 0, 0}, {80, 0.01, 1, 0, 0}, {80, 0.01, 1e4, 0.08, 0}, {80, 0, 1 / math.Pi, 0, 0}, {80, 0, 1, 0, 0.06}} {
 		m, _ := c.image()
 		land := m.Land()
 		m.Deglint(land)
@@ -75,7 +79,7 @@ func TestLandAndDeepWaterAtAnyScaleAndGlint(t *testing.T) {
 }
 
 func TestNoWaterIsDeepOnAShallowCoast(t *testing.T) {
-	m, _ := coast{8, 0, 1, 0.05}.image()
+	m, _ := coast{8, 0, 1, 0.05, 0}.image()
 	if slices.Contains(m.Deep(m.Land()), true) {
 		t.Error("some is")
 	}
@@ -85,7 +89,7 @@ func TestNoWaterIsDeepOnAShallowCoast(t *testing.T) {
 }
 
 func TestGlintIsRemovedOnlyWhereThereIsSome(t *testing.T) {
-	c := coast{80, 0.01, 1, 0.05}
+	c := coast{80, 0.01, 1, 0.05, 0}
 	m, calm := c.image()
 	if got := m.Deglint(m.Land()); got != 3 {
 		t.Errorf("%d bands are corrected", got)
