@@ -191,3 +191,24 @@ func TestNetworkGradientMatchesDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestBalancedFavoursARareClassAndKeepsItAhead(t *testing.T) {
+	var labels []Label
+	for cell := range 100 {
+		labels = append(labels, Label{At: grid.Centre(cell), Shares: oneHot(cell/47, 4)}) // 47, 47, 6 and none
+	}
+	fixed := func(shares ...float32) Learner {
+		return func([]Label) Model {
+			return func([]int) Prediction { return Prediction{4, slices.Clone(shares), make([]float32, 8), make([]int, 2)} }
+		}
+	}
+	p := Balanced(grid, Mean(fixed(0.6, 0.2, 0.2, 0, 0.8, 0, 0.2, 0), fixed(0.4, 0.2, 0.4, 0, 0.8, 0, 0.2, 0)))(labels)([]int{0, 1})
+	for i, want := range []float32{0.4, 0.2, 0.4, 0, 0.8, 0, 0.2, 0} {
+		if math.Abs(float64(p.Shares[i]-want)) > 1e-4 {
+			t.Fatal(p)
+		}
+	}
+	if !slices.Equal(p.Class, []int{2, 0}) || Greatest(p.Shares[:4]) != 2 || math.Abs(float64(p.Variance[0])-0.01) > 1e-6 {
+		t.Error(p)
+	}
+}
