@@ -20,6 +20,10 @@ func groundOf(in gp.Inputs, mapped []int) ground {
 	return ground{in, gp.Spread(in, Thin(mapped, 2000), inducingPoints)}
 }
 
+// patchWeight is how much a cell's surroundings count before any fit, beside its
+// own look.
+const patchWeight = 0.7
+
 // withPatches adds to the cells' looks what their surroundings are like: the
 // site's learned features, or else its terrain. Each takes a byte a cell.
 func withPatches(in gp.Inputs, s *site.Site, mapped []int) gp.Inputs {
@@ -37,7 +41,7 @@ func withPatches(in gp.Inputs, s *site.Site, mapped []int) gp.Inputs {
 	if s.Learned == nil {
 		terrain(in, s, mapped, add)
 	}
-	in.Step = float32(1 / rankSD / math.Sqrt(float64(max(1, len(in.Coarse)))))
+	in.Step = float32(patchWeight / rankSD / math.Sqrt(float64(max(1, len(in.Coarse)))))
 	return in
 }
 

@@ -192,23 +192,45 @@ func TestNetworkGradientMatchesDifferences(t *testing.T) {
 	}
 }
 
-func TestBalancedFavoursARareClassAndKeepsItAhead(t *testing.T) {
+// fixed predicts the same shares everywhere.
+func fixed(shares ...float32) Learner {
+	return func([]Label) Model {
+		return func(cells []int) Prediction {
+			p := newPrediction(len(cells), len(shares))
+			p.Shares = slices.Repeat(shares, len(cells))
+			return p
+		}
+	}
+}
+
+func TestBalancedFavoursAPlausibleRareClassAndKeepsItAhead(t *testing.T) {
 	var labels []Label
 	for cell := range 100 {
 		labels = append(labels, Label{At: grid.Centre(cell), Shares: oneHot(cell/47, 4)}) // 47, 47, 6 and none
 	}
-	fixed := func(shares ...float32) Learner {
-		return func([]Label) Model {
-			return func([]int) Prediction { return Prediction{4, slices.Clone(shares), make([]float32, 8), make([]int, 2)} }
+	check := func(given, want []float32) {
+		t.Helper()
+		p := Balanced(grid, fixed(given...))(labels)([]int{0})
+		if !slices.EqualFunc(p.Shares, want, func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) || p.Class[0] != Greatest(want) || p.Class[0] != Greatest(p.Shares) {
+			t.Errorf("%v gives %v", given, p)
 		}
 	}
-	p := Balanced(grid, Mean(fixed(0.6, 0.2, 0.2, 0, 0.8, 0, 0.2, 0), fixed(0.4, 0.2, 0.4, 0, 0.8, 0, 0.2, 0)))(labels)([]int{0, 1})
-	for i, want := range []float32{0.4, 0.2, 0.4, 0, 0.8, 0, 0.2, 0} {
-		if math.Abs(float64(p.Shares[i]-want)) > 1e-4 {
-			t.Fatal(p)
-		}
+	check([]float32{0.5, 0.2, 0.3, 0}, []float32{0.4, 0.2, 0.40001, 0})
+	check([]float32{0.45, 0.36, 0.19, 0}, []float32{0.45, 0.36, 0.19, 0})
+	labels[0].Shares = []float32{0.5, 0.5, 0, 0}
+	check([]float32{0.5, 0.2, 0.3, 0}, []float32{0.5, 0.2, 0.3, 0})
+}
+
+func TestStackFindsTheBestMixture(t *testing.T) {
+	var labels []Label
+	for cell := range grid.Cells() {
+		labels = append(labels, Label{At: grid.Centre(cell), Shares: []float32{0.8, 0.2, 0}})
 	}
-	if !slices.Equal(p.Class, []int{2, 0}) || Greatest(p.Shares[:4]) != 2 || math.Abs(float64(p.Variance[0])-0.01) > 1e-6 {
+	stack := Stack(grid, 1, fixed(1, 0, 0), fixed(0, 1, 0), fixed(0, 0, 1))
+	if p := stack(labels)([]int{0}); math.Abs(float64(p.Shares[0])-0.8) > 0.01 || p.Shares[2] > 0.01 || math.Abs(float64(p.Variance[0])-0.16) > 0.01 {
 		t.Error(p)
+	}
+	if p := stack(labels[:1])([]int{0}); math.Abs(float64(p.Shares[2])-1.0/3) > 1e-5 {
+		t.Errorf("with nothing to hold out: %v", p)
 	}
 }

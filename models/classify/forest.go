@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	forestTrees = 200
-	forestLimit = 10000 // examples
+	forestTrees = 128
+	forestLimit = 5000 // examples
 	// bearings is how many directions position may be split along. Habitats run
 	// along a shore or a ridge, and seldom along the grid.
 	bearings = 8
@@ -26,7 +26,9 @@ func Forest(s Space, seed uint64) Learner {
 		g := grower{rng: rng, order: rng.Perm(s.Dims), all: make([]float32, classes), below: make([]float32, classes)}
 		roots := make([]int32, forestTrees)
 		for i := range roots {
-			roots[i] = g.grow(examples)
+			// Leaving some out of each tree keeps one odd label from owning its surroundings.
+			rng.Shuffle(len(examples), func(a, b int) { examples[a], examples[b] = examples[b], examples[a] })
+			roots[i] = g.grow(examples[len(examples)/4:])
 		}
 		return s.model(classes, func(x [][]float32, into Prediction) {
 			for _, root := range roots {

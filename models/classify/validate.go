@@ -31,14 +31,7 @@ func CrossValidate(ctx context.Context, learn Learner, g geo.Grid, labels []Labe
 	var fits errgroup.Group
 	fits.SetLimit(runtime.GOMAXPROCS(0))
 	for fold := range each {
-		var train, test []Label
-		for i, l := range labels {
-			if folds[i] == fold {
-				test = append(test, l)
-			} else {
-				train = append(train, l)
-			}
-		}
+		train, test := split(labels, folds, fold)
 		fits.Go(func() error {
 			if test != nil && ctx.Err() == nil {
 				each[fold] = score(learn(train), g, test)
@@ -58,10 +51,7 @@ func CrossValidate(ctx context.Context, learn Learner, g geo.Grid, labels []Labe
 
 func score(model Model, g geo.Grid, test []Label) Scores {
 	patches := Pool(g, test)
-	cells := make([]int, len(patches))
-	for i, p := range patches {
-		cells[i] = p.Cell
-	}
+	cells := cellsOf(patches)
 	predicted := model(cells)
 	s := Scores{NewConfusion(predicted.Classes), NewConfusion(predicted.Classes)}
 	for i, p := range patches {
@@ -74,4 +64,23 @@ func score(model Model, g geo.Grid, test []Label) Scores {
 		s.Hard[Greatest(l.Shares)][predicted.Class[i]]++
 	}
 	return s
+}
+
+func split(labels []Label, folds []int, fold int) (train, test []Label) {
+	for i, l := range labels {
+		if folds[i] == fold {
+			test = append(test, l)
+		} else {
+			train = append(train, l)
+		}
+	}
+	return train, test
+}
+
+func cellsOf(patches []Patch) []int {
+	cells := make([]int, len(patches))
+	for i, p := range patches {
+		cells[i] = p.Cell
+	}
+	return cells
 }

@@ -8,47 +8,44 @@ import (
 	"reefnode/site/geo"
 )
 
-// Mean averages two learners' shares. The variance is that of an even mixture,
-// so it grows where they disagree. It leaves Class to [Balanced].
-func Mean(a, b Learner) Learner {
-	return func(train []Label) Model {
-		first, second := a(train), b(train)
-		return func(cells []int) Prediction {
-			p, q := first(cells), second(cells)
-			for i, share := range q.Shares {
-				half := (share - p.Shares[i]) / 2
-				p.Shares[i] += half
-				p.Variance[i] = min((p.Variance[i]+q.Variance[i])/2+half*half, 0.25)
-			}
-			return p
-		}
-	}
-}
+const (
+	// balance is the power of prevalence that shares are divided by. At 0 the most
+	// cells are right, and a rare class is seldom named. At 1 mean recall is best.
+	balance = 0.75
+	// plausible is the least share for which a class is favoured. Naming a class
+	// raises its F1 only where its chance is over half of that F1.
+	plausible = 0.2
+)
 
-// Balanced picks the class with the greatest share/√prevalence, by its prevalence
-// among the labelled cells. The plain greatest gets the most cells right, and
-// seldom names a rare class. Over prevalence itself it has the best mean recall,
-// and names rare classes far too often. F1 weighs recall and precision alike.
-//
-// Shares are left as they are, except that the class picked is made to [lead].
+// Balanced picks each cell's class for macro F1, by favouring those that are rare
+// among the labelled cells. Shares are left as they are, except that the class
+// picked is made to [lead]. Where labels give cover, shares are not chances, and
+// the learner is left alone.
 func Balanced(g geo.Grid, learn Learner) Learner {
 	return func(train []Label) Model {
 		model, weights := learn(train), make([]float32, len(train[0].Shares))
+		if slices.ContainsFunc(train, func(l Label) bool { return slices.Max(l.Shares) < 1 }) {
+			return model
+		}
 		for _, p := range Pool(g, train) {
 			vec.Axpy(1, p.Shares, weights)
 		}
 		for class, cells := range weights {
 			// The added cells keep a class with one label from claiming the site.
 			if cells > 0 {
-				weights[class] = float32(1 / math.Sqrt(float64(cells)+2))
+				weights[class] = float32(math.Pow(float64(cells)+2, -balance))
 			}
 		}
 		return func(cells []int) Prediction {
 			p, claims := model(cells), make([]float32, len(weights))
 			for i := range cells {
 				shares, _ := p.row(i)
-				clear(claims)
-				vec.MulAdd(claims, shares, weights)
+				least := min(plausible, slices.Max(shares))
+				for class, share := range shares {
+					if claims[class] = 0; share >= least {
+						claims[class] = share * weights[class]
+					}
+				}
 				p.Class[i] = Greatest(claims)
 				lead(shares, p.Class[i])
 			}
