@@ -44,8 +44,10 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 	if r.Summary.Version = version.String(); r.Command != nil {
 		r.Summary.note(r.Command())
 	}
-	if r.Summary.Learning, err = learning(r.Map); err != nil {
-		return err
+	if r.classified == nil { // or else the curve would be of another map
+		if r.Summary.Learning, err = learning(r.Map); err != nil {
+			return err
+		}
 	}
 	figures, err := r.figures(l)
 	if err = cmp.Or(err, ctx.Err()); err != nil {

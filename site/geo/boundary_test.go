@@ -188,9 +188,10 @@ func TestHalvesJoinAtTheAntimeridian(t *testing.T) {
 
 func TestBadDrawingsAreRefused(t *testing.T) {
 	for text, cause := range map[string]string{
-		"lat,lon":                  "not GeoJSON, KML",
-		drawings["KMZ"][:200]:      "truncated",
-		drawings["KML hole"][:300]: "truncated",
+		feature("No-go zone", outer): "named as a keep-out",
+		"lat,lon":                    "not GeoJSON, KML",
+		drawings["KMZ"][:200]:        "truncated",
+		drawings["KML hole"][:300]:   "truncated",
 		strings.Replace(drawings["KML hole"], ",0", ",0,1", 1): "not longitude,latitude",
 		zipOf("doc.kml", strings.Repeat(" ", 9<<20)):           "expands beyond",
 		zipOf("a.txt", ""): "holds 0 KML",

@@ -82,6 +82,8 @@ func (d *drawing) bound(a *Area) error {
 	switch {
 	case a.Polygons == nil && a.KeepOuts == nil:
 		return errNoPolygon
+	case a.Polygons == nil && !d.fenced: // a reserve may well be named a no-go zone
+		return errors.New("every polygon in it is named as a keep-out: give it as --keep-out, or rename the one to stay within")
 	case nested > 0 && d.holeless:
 		d.notes = append(d.notes, fmt.Sprintf("polygons inside others are taken as keep-outs (%d).", nested))
 	case nested > 0:

@@ -35,6 +35,11 @@ type exports struct {
 	saved []string
 }
 
+// top is as much of an export as its header can take.
+func top(text []byte) []byte { return text[:min(len(text), 8192)] }
+
+func isOcean(text []byte) bool { return oceanData.Match(top(text)) }
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -61,7 +66,7 @@ func readExports(path string, text []byte) (*exports, error) {
 		if text, err = readText(name); err != nil {
 			return nil, err
 		}
-		if _, other := parseSheet(name, text, exportHeader); other == nil || oceanData.Match(text) {
+		if _, other := parseSheet(name, text, exportHeader); other == nil || isOcean(text) {
 			if err := all.add(name, text); err != nil {
 				return nil, err
 			}
@@ -76,7 +81,7 @@ func readExports(path string, text []byte) (*exports, error) {
 func (e *exports) add(path string, text []byte) error {
 	var l *Library
 	var err error
-	if oceanData.Match(text) {
+	if isOcean(text) {
 		l, err = parseOcean(path, text)
 	} else if s, other := findSheet(path, text, exportHeader); other != nil {
 		err = other
@@ -94,7 +99,7 @@ func (e *exports) add(path string, text []byte) error {
 		return fmt.Errorf("%s: beyond the limit of %d values in a folder", path, maxValues)
 	}
 	var saved string
-	if m := savedAt.FindSubmatch(text[:min(len(text), 4096)]); m != nil && len(l.Spectra) == 1 {
+	if m := savedAt.FindSubmatch(top(text)); m != nil && len(l.Spectra) == 1 {
 		saved = strings.Replace(string(m[1]), " at ", " ", 1)
 	}
 	e.Names, e.Spectra = append(e.Names, l.Names...), append(e.Spectra, l.Spectra...)
@@ -110,7 +115,7 @@ func parseOcean(path string, text []byte) (*Library, error) {
 	marker := oceanData.FindIndex(text)
 	body, _, ended := bytes.Cut(text[marker[1]:], []byte(">>>>>"))
 	s := &sheet{path: path, separator: '\t', body: body, headerLine: bytes.Count(text[:marker[1]], []byte("\n"))}
-	if !ended && oceanPixels.Match(text) { // only OceanView writes no end marker
+	if !ended && oceanPixels.Match(top(text)) { // only OceanView writes no end marker
 		return nil, s.fault(0, "it stops before its end marker, so it is truncated")
 	}
 	cells, size := s.firstRow(body)

@@ -40,7 +40,7 @@ func ReadLibrary(path string) (*Library, error) {
 			return nil, err
 		}
 	}
-	if text == nil || oceanData.Match(text) {
+	if text == nil || isOcean(text) {
 		return exportedLibrary(path, text)
 	}
 	s, err := findSheet(path, text, libraryHeader)

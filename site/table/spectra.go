@@ -40,10 +40,10 @@ func readSpectra(path string, o Options) (*Samples, error) {
 		return nil, err
 	}
 	s, err := findSheet(path, text, o.header())
-	if err == nil && !oceanData.Match(text) {
+	if err == nil && !isOcean(text) {
 		return s.spectra(o)
 	}
-	if _, other := findSheet(path, text, exportHeader); other == nil || oceanData.Match(text) {
+	if _, other := findSheet(path, text, exportHeader); other == nil || isOcean(text) {
 		return o.placeExports(path, text)
 	}
 	return nil, err
