@@ -74,7 +74,8 @@ export async function followLayers() {
     showLegend();
     if (!node.state || isStale() || document.hidden || canvas.clientWidth === 0) continue;
     if (boot !== node.state.boot) [boot, prior, current, asked] = [node.state.boot, null, null, ""];
-    const [from, to] = [toSite(0, 0), toSite(canvas.clientWidth, canvas.clientHeight)];
+    const margin = 50; // pixels, so that following a vehicle does not bare the edge
+    const [from, to] = [toSite(-margin, -margin), toSite(canvas.clientWidth + margin, canvas.clientHeight + margin)];
     const query = { ...choice, ...(predicted() && { west: from.X, north: from.Y, east: to.X, south: to.Y }) };
     // A new view is fetched once it has stopped moving, and any other every so often.
     const text = JSON.stringify(query);
