@@ -46,6 +46,9 @@ var measurements = []struct {
 	{"halving", halving},
 	{"reach", reach},
 	{"replan", replan},
+	{"habitat", habitat},
+	{"labels", pointLabels},
+	{"camera", camera},
 	{"divers", divers},
 	{"fleet", fleet},
 }
