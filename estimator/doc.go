@@ -5,6 +5,8 @@
 // summaries: one for spectral features, one for the cover unmixed from them,
 // one for cover in photos, one for cover that was labelled.
 // Cover is decoded from each channel that has any, and fused by precision.
+// Photos and labels also see each cell's terrain, or its learned features, which
+// [Map.Classifier] offers to other classifiers too.
 //
 // The map is a function of the site, the summaries and the last [Tuning],
 // whatever order the samples came in. Adding a sample only updates its
