@@ -11,11 +11,6 @@ import (
 )
 
 const (
-	// ashore is how far from navigable water a swimmer may be, in metres, as on
-	// a beach or a reef flat.
-	ashore = 300.0
-	// A body of water of under this many map cells is a pool, and no way out to sea.
-	pool = 25
 	// shunned is the radius, in metres, that a skipped station closes: whatever
 	// is wrong with it is likely to be wrong next door.
 	shunned = 20.0
@@ -110,62 +105,6 @@ func NewGuide(s *site.Site, belief Belief, o Options, swimmer Swimmer) (*Guide, 
 // Close ends any program that the planner started.
 func (g *Guide) Close() error { return g.planner.Close() }
 
-// unsounded stands in for the chart of a site with no depth: all that is mapped,
-// and inside any boundary, is taken for water.
-func unsounded(s *site.Site) *site.Chart {
-	c := &site.Chart{Grid: s.Grid, MinDepth: 1, Margin: site.MinMargin, Depth: make([]float32, len(s.Mapped)), Inside: slices.Clone(s.Mapped)}
-	for cell, mapped := range s.Mapped {
-		if mapped {
-			c.Depth[cell], c.Inside[cell] = 1, s.Inside == nil || s.Inside[cell]
-		}
-	}
-	return c
-}
-
-// within marks the mapped cells of which no part is charted deeper than a limit.
-func within(s *site.Site, limit float64) []bool {
-	shallow := slices.Clone(s.Mapped)
-	if s.Chart == nil {
-		return shallow
-	}
-	for i, depth := range s.Chart.Depth {
-		// The chart has the shallowest of each part, which the cell's mean may exceed.
-		if cell, _ := s.Grid.Index(s.Chart.Grid.Centre(i)); float64(depth) > limit || s.Depth != nil && float64(s.Depth[cell]) > limit {
-			shallow[cell] = false
-		}
-	}
-	return shallow
-}
-
-// afloat returns a position if it is navigable and its water suits, or else the
-// nearest open cell that does.
-func (p *Planner) afloat(at geo.XY, suits func(cell int) bool) (geo.XY, bool) {
-	c := p.router.chart
-	if cell, ok := p.router.entry(at); ok && c.Check(at) == nil && suits(cell) {
-		return at, true
-	}
-	best, least := geo.XY{}, ashore
-	left, right, top, bottom := square(c.Grid, at, ashore)
-	for y := top; y <= bottom; y++ {
-		for cell := y*c.Grid.Width + left; cell <= y*c.Grid.Width+right; cell++ {
-			if q := c.Grid.Centre(cell); at.Distance(q) < least && p.router.open(cell) && suits(cell) {
-				best, least = q, at.Distance(q)
-			}
-		}
-	}
-	return best, least < ashore
-}
-
-func (p *Planner) atSea(cell int) bool {
-	fine := p.router.chart.Grid.Cells() / p.site.Grid.Cells()
-	enough := min(pool, p.site.Grid.Cells()/pool) * fine
-	p.around.start(cell, 0)
-	p.around.grow(func(float32) bool { return len(p.around.settled) < enough })
-	return len(p.around.settled) >= enough
-}
-
-func (p *Planner) leadsHome(cell int) bool { return !math.IsInf(p.home.to(cell), 1) }
-
 // stations returns how many more to plan for, with some seconds left of which
 // the way back takes some.
 func (g *Guide) stations(left, back float64, reached int, s *site.Site, v Vehicle) int {
@@ -200,7 +139,7 @@ func (g *Guide) Next(r SwimRequest) (SwimPlan, error) {
 		return SwimPlan{}, err
 	}
 	if plan.After = allow(plan.Home.Seconds); plan.Over {
-		plan.Route, plan.After = append(home, g.exit), 0
+		plan.Route, plan.After = slices.Concat(home, []geo.XY{g.exit}), 0
 	}
 	if plan.Astray {
 		plan.Route = slices.Insert(plan.Route, 0, r.From)
