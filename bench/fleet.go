@@ -13,14 +13,15 @@ import (
 	"reefnode/site/geo"
 )
 
-// A fleet's maps are scored at each tick, up to about 40% of a lone vehicle's time.
-const fleetTick, fleetTicks = 200 * time.Second, 8
+// A fleet's maps are scored at each tick.
+const fleetTick = 200 * time.Second
 
 // fleet times four vehicles to the error that one has after a round trip of
 // 4 km. All are whole simulated flights, and the four share 100 bit/s with 30% loss.
 func fleet() {
 	header("scene", "one vehicle: RMSE", "time, s", "four with 4 km each: RMSE at 1,200 s", "time to match, merged", "on board", "four with 1.2 km each: RMSE", "least separation, m")
-	for _, s := range []*scene{lizard(), generated(*firstSeed, 70), generated(*firstSeed+1, 76), generated(*firstSeed+2, 82)} {
+	for k, s := range []*scene{lizard(), generated(*firstSeed, 70), generated(*firstSeed+1, 76), generated(*firstSeed+2, 82)} {
+		fleetTicks := []int{13, 9, 9, 9}[k] // far enough to see the match
 		var alone, seconds, short, apart []float64
 		merged, onBoard := make([]float64, fleetTicks), make([]float64, fleetTicks)
 		places := s.joinedStarts(max(1, *draws/5))
@@ -84,7 +85,7 @@ func timeToMatch(curve []float64, target, whole float64) string {
 	}
 	percent := func(ticks float64) float64 { return 100 * ticks * fleetTick.Seconds() / whole }
 	if i == len(curve)-1 {
-		return fmt.Sprintf("over %.0f%%", percent(fleetTicks))
+		return fmt.Sprintf("over %.0f%%", percent(float64(len(curve))))
 	}
 	return fmt.Sprintf("%.0f%%", percent(float64(i+1)+(curve[i]-target)/(curve[i]-curve[i+1])))
 }

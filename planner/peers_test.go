@@ -151,3 +151,21 @@ func TestLookGoesThereOrSaysWhyNot(t *testing.T) {
 		}
 	}
 }
+
+func TestAMemberFliesItsRoundTripTheWayThatGainsSooner(t *testing.T) {
+	s := maze(nil, 20, 0)
+	o := budgeted(s, "default", 210, metres(2000))
+	o.Recovery = &o.Start
+	p := mustNew(t, s, mapOf(t, s, level), o)
+	entry, _ := p.router.entry(o.Start)
+	search := p.search(Request{From: o.Start, Left: o.Budget}, entry)
+	g := &legs{search: search, forecast: &forecast{company: new(company)}, view: newRoadmap(search).overview(), cache: map[[2]int32]*leg{}, homes: map[int32]Cost{}}
+	// Only the map's eastern edge matters, and the trip has a long western half.
+	g.reset(search, g.view, []int{218, 198}, []float32{1, 1})
+	node := func(cell int) int32 { return g.nodeAt(s.Grid.Centre(cell)) }
+	touring := &touring{legs: g, horizon: 2000, ending: node(210)}
+	eastFirst, eastLast := tour{node(218), node(21), node(381)}, tour{node(381), node(21), node(218)}
+	if !slices.Equal(touring.soonest(eastFirst), eastFirst) || !slices.Equal(touring.soonest(eastLast), eastFirst) {
+		t.Error("it leaves the east until last")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"reefnode/estimator/gp"
 	"reefnode/site/geo"
 )
 
@@ -57,6 +58,9 @@ func (w *wholeRoute) review(s *search) {
 		}
 	}
 	best = t.explore(slices.Compact(best))
+	if s.options.Fleet > 1 && len(old) == 0 && t.ending >= 0 && t.ending == g.nodeAt(s.From) {
+		best = t.soonest(best)
+	}
 	if w.roadmap.side > 1 {
 		var closer *view
 		closer, best = g.closeView(best, t.ending)
@@ -72,6 +76,24 @@ func (w *wholeRoute) review(s *search) {
 		home = s.wayHome(g.place(from), geo.XY{}, g.stops[from].berth)
 	}
 	w.ways = append(w.ways, home)
+}
+
+// soonest returns a round trip the way round that gains earlier. Both ways gain
+// the same in the end, and a fleet is there to save time.
+func (t *touring) soonest(nodes tour) tour {
+	early := func(nodes tour) (gain float64) {
+		var sensed []gp.Reading
+		t.eachLeg(nodes, t.ending, func(_ legKey, l *leg) { sensed = append(sensed, l.sensed...) })
+		for quarters := 1; quarters < 4; quarters++ {
+			gain += t.fix(sensed[:quarters*len(sensed)/4])
+		}
+		return gain
+	}
+	back := slices.Clone(nodes)
+	if slices.Reverse(back); t.charge(back).load < t.charge(nodes).load+firmest && early(back) > early(nodes) {
+		return back
+	}
+	return nodes
 }
 
 // explore improves the old tour, or without one returns the best of several.
