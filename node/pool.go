@@ -137,7 +137,7 @@ type Source struct {
 	// surveys are counted together, under the worker's own origin.
 	Raw   bool
 	Cells int // once for each kind of sample
-	// Samples is the effective number. A link rounds a cell's beyond 16.
+	// Samples is the effective number. A link rounds a cell's beyond 128.
 	Samples float64
 }
 

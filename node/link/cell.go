@@ -12,15 +12,15 @@ import (
 // cell is a summary on the wire.
 type cell struct{ estimator.Summary }
 
-// A cell must fit in a short frame, so it carries only its mostShares largest
+// A cell must fit in a frame, so it carries only its mostShares largest
 // shares, and features are not sent if there are more than mostFeatures.
 const mostShares, mostFeatures = 24, 32
 
 var (
-	// Counts are exact up to 16, and then rise by an eighth.
-	samples = scale{6,
-		func(n float64) float64 { return min(n, 16) + 6*math.Log2(max(n, 16)/16) },
-		func(code float64) float64 { return min(code, 16) * math.Exp2(max(0, code-16)/6) },
+	// Counts are exact up to 128, and then within 2.2%.
+	samples = scale{8,
+		func(n float64) float64 { return min(n, 128) + 16*math.Log2(max(n, 128)/128) },
+		func(code float64) float64 { return min(code, 128) * math.Exp2(max(0, code-128)/16) },
 	}
 	trust = scale{6, func(t float64) float64 { return -4 * math.Log2(t) }, func(code float64) float64 { return math.Exp2(-code / 4) }}
 	// Shares go by their arcsines, as the map reads them.

@@ -20,7 +20,7 @@ type draft struct {
 
 // add puts an item in the frame, if there is room.
 func (d *draft) add(it item) bool {
-	fits := d.body.bits+d.encode(it).bits <= 8*(d.frameLimit()-overhead)
+	fits := d.body.bits+d.encode(it).bits <= bodyBits
 	if fits {
 		d.body.item(it)
 	}
@@ -128,7 +128,7 @@ func (d *draft) carry(offers []offer) {
 		case *alarm:
 			it.age = (d.now - o.madeAt).Seconds()
 		}
-		if d.body.bits+o.bits > 8*(d.frameLimit()-overhead) {
+		if d.body.bits+o.bits > bodyBits {
 			continue
 		}
 		d.body.item(o.item)

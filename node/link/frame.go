@@ -15,8 +15,10 @@ const (
 	// Two of eight members draw the same tag once in 600,000 times.
 	tagBits  = 24
 	overhead = headSize + 4
-	// A frame is at most shortFrame bytes on a thin link, which is what an acoustic modem takes.
-	shortFrame, longFrame = 64, 255
+	// mostBytes is what an acoustic modem takes. Longer frames would also fare
+	// worse on a noisy cable, and ten of these a second are ample.
+	mostBytes = 64
+	bodyBits  = 8 * (mostBytes - overhead)
 )
 
 var (

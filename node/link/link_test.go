@@ -116,7 +116,7 @@ func TestMembersKeepToTheBitRateAndUseIt(t *testing.T) {
 		s.run(20 * time.Minute)
 		for _, m := range s.members {
 			for _, f := range m.frames {
-				if bits += 8 * len(f); len(f) > shortFrame {
+				if bits += 8 * len(f); len(f) > mostBytes {
 					t.Fatalf("a frame has %d bytes", len(f))
 				}
 			}

@@ -113,7 +113,7 @@ func (l *Link) abandonOrders(p *peer) {
 
 func (l *Link) dueOrders() (due []*given) {
 	for _, g := range l.orders.given {
-		if p := l.byOrigin(g.To); g.State == Pending && p != nil && p.proven >= 0 && l.now-g.sentAt >= repeatAfter+l.airtime(2*shortFrame) {
+		if p := l.byOrigin(g.To); g.State == Pending && p != nil && p.proven >= 0 && l.now-g.sentAt >= repeatAfter+l.airtime(2*mostBytes) {
 			due = append(due, g)
 		}
 	}

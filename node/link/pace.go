@@ -17,13 +17,6 @@ func (l *Link) airtime(bytes int) time.Duration {
 	return time.Duration(8*bytes) * time.Second / time.Duration(l.config.BitRate)
 }
 
-func (l *Link) frameLimit() int {
-	if l.config.BitRate <= 1200 {
-		return shortFrame
-	}
-	return longFrame
-}
-
 // claim is a member's weight in the division of the medium. A tablet has little
 // to say but acknowledgements.
 func (h *hello) claim() float64 {
@@ -75,7 +68,7 @@ func (l *Link) mayTalk() (routine, urgent bool) {
 	if l.outOfTurn() {
 		return false, false
 	}
-	credit := time.Duration(float64(l.airtime(2*l.frameLimit())) / l.share())
+	credit := time.Duration(float64(l.airtime(2*mostBytes)) / l.share())
 	return l.now >= max(p.free, p.clear), l.now >= p.clear && p.free-l.now < credit
 }
 
@@ -83,7 +76,7 @@ func (l *Link) mayTalk() (routine, urgent bool) {
 func (l *Link) spend(bytes int) {
 	p, air := &l.pacer, float64(l.airtime(bytes))
 	rest := air * (1/l.share() - 1) * (0.7 + 0.6*l.rng.Float64())
-	p.free, p.clear = max(p.free, l.now-slack-l.airtime(l.frameLimit()))+time.Duration(air+rest), l.now+time.Duration(air+min(air, rest))-slack/2
+	p.free, p.clear = max(p.free, l.now-slack-l.airtime(mostBytes))+time.Duration(air+rest), l.now+time.Duration(air+min(air, rest))-slack/2
 }
 
 // outOfTurn reports that a tablet should wait for its only peer's next frame, and
@@ -94,5 +87,5 @@ func (l *Link) outOfTurn() bool {
 		return false
 	}
 	silent := l.now - p.heardAt
-	return silent > slack && silent < l.airtime(2*l.frameLimit())
+	return silent > slack && silent < l.airtime(2*mostBytes)
 }

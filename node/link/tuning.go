@@ -53,7 +53,7 @@ func (t *tuning) code(c *coder) {
 	})
 }
 
-// Tune offers a refit to tablets: of each channel, as much as fits a short frame.
+// Tune offers a refit to tablets: of each channel, as much as fits a frame.
 func (l *Link) Tune(t estimator.Tuning) {
 	for i, channel := range channels {
 		fit := t.Channels[channel]
@@ -66,7 +66,7 @@ func (l *Link) Tune(t estimator.Tuning) {
 		}
 		gravest := func(a, b int) int { return cmp.Or(cmp.Compare(fit.Doubt[b], fit.Doubt[a]), a-b) }
 		for _, cell := range slices.SortedFunc(maps.Keys(fit.Doubt), gravest) {
-			if len(it.doubts) < 7 && l.encode(it).bits+l.cellBits+positive.width <= 8*(shortFrame-overhead) {
+			if len(it.doubts) < 7 && l.encode(it).bits+l.cellBits+positive.width <= bodyBits {
 				it.doubts = append(it.doubts, doubt{cell, float64(fit.Doubt[cell])})
 			}
 		}

@@ -33,7 +33,7 @@ func TestTheDocumentedFrame(t *testing.T) {
 	body := coder{layout: l}
 	body.item(&ack{0xC0FFEE, 7, 0b101})
 	body.item(&cell{estimator.Summary{Cell: 1234, Weight: 10, Samples: 10, Values: []float64{0.25, 0, 0.75}, East: 0.5}})
-	if got := hex.EncodeToString(seal(0x1A2B3C, 9, body.data)); got != "e11a1a2b3c00092c0ffee00070005409a4501cf55a804735dfad" {
+	if got := hex.EncodeToString(seal(0x1A2B3C, 9, body.data)); got != "e11a1a2b3c00092c0ffee00070005409a414073d56a06a13b5b4" {
 		t.Error(got)
 	}
 }
@@ -55,14 +55,14 @@ func TestACellOfSixValuesTakesUnder16Bytes(t *testing.T) {
 			t.Fatalf("%+v takes %d bytes, or rounds again to %+v", c, size, l.cellOf(c.Summary))
 		}
 		for j, v := range s.Values {
-			if math.Abs(c.Values[j]-v) > 0.017 || c.Cell != s.Cell || math.Abs(c.Samples-n) > max(0.5, 0.06*n) {
+			if math.Abs(c.Values[j]-v) > 0.017 || c.Cell != s.Cell || math.Abs(c.Samples-n) > max(0.5, 0.023*n) {
 				t.Fatalf("%+v arrives as %+v", s, c)
 			}
 		}
 	}
 }
 
-func TestEveryItemFitsAShortFrame(t *testing.T) {
+func TestEveryItemFitsAFrame(t *testing.T) {
 	l, long := largest(site.MaxClasses), strings.Repeat("é", 100)
 	many := slices.Repeat([]float64{1.0 / 64}, site.MaxClasses)
 	for _, it := range []item{
@@ -71,13 +71,13 @@ func TestEveryItemFitsAShortFrame(t *testing.T) {
 		&status{Status: Status{Reason: long, Faults: []string{long, long, long, long}}, keyed: true}, &route{cells: make([]int, mostCorners)},
 		&name{1, long}, &alarm{event: long, action: long}, &order{verb: survey.Look}, &reply{refusal: long},
 	} {
-		if size := len(l.encode(it).data); overhead+size > shortFrame {
+		if size := len(l.encode(it).data); overhead+size > mostBytes {
 			t.Errorf("%T takes %d bytes", it, size)
 		}
 	}
 	// These must be able to follow a hello.
 	for _, it := range []item{&siteName{long}, &holdings{hashes: [parts]uint32(slices.Repeat([]uint32{1}, parts))}, &order{verb: survey.Look}} {
-		if bits := l.encode(it).bits + l.encode(&hello{}).bits; bits > 8*(shortFrame-overhead) {
+		if bits := l.encode(it).bits + l.encode(&hello{}).bits; bits > bodyBits {
 			t.Errorf("%T and a hello take %d bits", it, bits)
 		}
 	}
@@ -121,9 +121,9 @@ func FuzzReceive(f *testing.F) {
 		s.sample(vehicle, estimator.OfSpectra, 5)
 		s.hear(vehicle, data)
 		for i, body := range bytes.SplitN(data, []byte{0xFF, 0xFF, 0}, 4) {
-			s.hear(vehicle, seal(tablet.tag, 50+i, body[:min(len(body), longFrame-overhead)]))
+			s.hear(vehicle, seal(tablet.tag, 50+i, body[:min(len(body), math.MaxUint8-overhead)]))
 		}
-		if s.run(3 * time.Second); len(vehicle.commands) > 0 || len(vehicle.scanner.held) > longFrame {
+		if s.run(3 * time.Second); len(vehicle.commands) > 0 || len(vehicle.scanner.held) > math.MaxUint8 {
 			t.Fatalf("the vehicle has had %v, and holds %d bytes", vehicle.commands, len(vehicle.scanner.held))
 		}
 		for _, h := range vehicle.Heard {
