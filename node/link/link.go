@@ -11,8 +11,11 @@ import (
 	"reefnode/site"
 )
 
-// Limits on a [Config]'s BitRate.
-const LeastBitRate, MostBitRate = 10, 20000
+// LeastBitRate is the slowest medium that a link will use.
+const LeastBitRate = 10
+
+// mostBitRate is more than any has use for.
+const mostBitRate = 20000
 
 // Config describes one member.
 type Config struct {
@@ -97,7 +100,7 @@ func New(c Config) (*Link, error) {
 	} else if c.Epoch > math.MaxUint16 {
 		return nil, fmt.Errorf("the survey has joined a link %d times, and can do so no more: begin another", math.MaxUint16)
 	}
-	c.BitRate = min(c.BitRate, MostBitRate)
+	c.BitRate = min(c.BitRate, mostBitRate)
 	l := &Link{
 		layout: layoutOf(c.Site), rng: rand.New(rand.NewPCG(c.Seed, c.Origin+uint64(c.Epoch))),
 		said: map[string]time.Duration{}, origins: map[uint64]*origin{}, foreignAt: longAgo, named: longAgo,

@@ -3,6 +3,7 @@ package link
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,7 @@ func TestARecordedOrderIsOfNoUse(t *testing.T) {
 	vehicle, tablet := s.members[0], s.members[1]
 	o, _ := unheard(s, survey.Surface)
 	all := tablet.frames
-	if s.replay(all) != 1 || s.replay(all) != 1 {
+	if s.replay(slices.Concat(all, all)) != 1 {
 		t.Fatalf("the vehicle has had %v", vehicle.commands)
 	}
 	// It restarts before its reply is out, and the order is still in its life.
