@@ -46,6 +46,8 @@ var measurements = []struct {
 	{"halving", halving},
 	{"reach", reach},
 	{"replan", replan},
+	{"tablet", tablet},
+	{"healing", healing},
 	{"habitat", habitat},
 	{"labels", pointLabels},
 	{"camera", camera},
