@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -98,6 +99,9 @@ func (c Classifying) classify(ctx context.Context, r *Result, labels []classify.
 	r.Summary.Classifier = c.Name
 	a := &Accuracy{Classifier: c.Name, Labels: len(labels), Cells: len(classify.Pool(s.Grid, labels)), Folds: c.Folds, Block: c.Block}
 	if c.Folds == 0 {
+		return nil
+	} else if !slices.ContainsFunc(labels, func(l classify.Label) bool { return !slices.Equal(l.Shares, labels[0].Shares) }) {
+		r.note("The labels in the map all say the same, so its accuracy cannot be measured.")
 		return nil
 	} else if a.Block == 0 {
 		a.Block = classify.BlockSize(s.Grid, labels)
