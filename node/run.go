@@ -140,11 +140,12 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 }
 
 func (s *session) announce(o Options) {
-	if s.memory.Time > 0 {
+	switch {
+	case s.memory.Time > 0:
 		o.Log.Info("resuming", "samples", s.memory.Samples, "distance_m", int(s.memory.Pose.Distance), "phase", s.memory.Phase)
-	} else if o.Autopilot == "" {
+	case o.Autopilot == "":
 		o.Log.Info("new survey", "file", o.Survey)
-	} else {
+	default:
 		o.Log.Info("new survey; waiting for the autopilot", "file", o.Survey)
 	}
 	if s.lens != nil && s.site.Image == nil {
