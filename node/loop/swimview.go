@@ -30,7 +30,7 @@ type Guidance struct {
 	Station  int      // its number, from 1; 0 if the route leads to none
 	Route    []geo.XY // from the landmark on
 	There    bool     // at the station
-	Starting bool     // the first station is being chosen
+	Starting bool     // it cannot take a press to begin just now
 
 	// Bearing is from true north, and OffTrack is to the right of the leg.
 	Bearing, Range, OffTrack float64
@@ -54,7 +54,7 @@ type Guidance struct {
 func (l *Loop) Guidance() Guidance {
 	s, f, m, grid := &l.swimmer, &l.flight, &l.memory, l.site.Grid
 	g := Guidance{
-		Leg: s.leg, There: m.Swim.There, Starting: m.Phase == survey.Standby && f.asked.ever, Live: l.live(), Declared: l.vouchedFor(),
+		Leg: s.leg, There: m.Swim.There, Starting: m.Phase == survey.Standby && !l.ready(), Live: l.live(), Declared: l.vouchedFor(),
 		Budget: l.mission.Time.Seconds(), Left: l.secondsLeft(), Spectra: len(s.held), Undo: l.nextUndo().what, Warning: l.warning(),
 	}
 	if m.Posed {
