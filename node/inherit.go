@@ -48,15 +48,15 @@ func siteName(file []byte) string {
 
 // Inherit starts a new survey's map from all that some earlier surveys know. It
 // returns the records that the new file must begin with, so as not to need the
-// old ones again, and the loop's memory after them. Only a survey that is not
-// real may inherit from a simulated one.
-func (w *Worker) Inherit(paths []string, b Basis, real bool) (records []survey.Record, memory loop.Memory, err error) {
+// old ones again, and the loop's memory after them. A survey that is really afloat
+// may not inherit from a simulated one.
+func (w *Worker) Inherit(paths []string, b Basis, afloat bool) (records []survey.Record, memory loop.Memory, err error) {
 	if len(paths) == 0 {
 		return nil, memory, nil
 	}
 	s := w.Map.Site()
 	for _, path := range paths {
-		if err := w.inherit(s, path, b, real); err != nil {
+		if err := w.inherit(s, path, b, afloat); err != nil {
 			return nil, memory, err
 		}
 	}
@@ -70,7 +70,7 @@ func (w *Worker) Inherit(paths []string, b Basis, real bool) (records []survey.R
 	return records, memory, nil
 }
 
-func (w *Worker) inherit(s *site.Site, path string, b Basis, real bool) error {
+func (w *Worker) inherit(s *site.Site, path string, b Basis, afloat bool) error {
 	f, err := survey.Open(path)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (w *Worker) inherit(s *site.Site, path string, b Basis, real bool) error {
 	if err := b.Check(f); err != nil {
 		return err
 	}
-	if real && f.Simulated {
+	if afloat && f.Simulated {
 		return fmt.Errorf("%s: it is simulated, and made-up samples must not join real ones", path)
 	}
 	earlier, _, err := Restore(s, f)

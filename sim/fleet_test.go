@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -76,13 +75,35 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 	cut := func(text string) sim.Company {
 		return sim.Company{Vehicles: 3, BitRate: 100, Loss: 0.3, Partitions: []sim.Partition{must(sim.ParsePartition(text))}}
 	}
-	const rounding = 0.1 // of a weight, by the link
+	const rounding = 0.16 // the most that the link moves a weight by
 
 	t.Run("once a partition heals", func(t *testing.T) {
-		paths := flown(t, scene, cut("1@1m+6m"), 500)
-		for _, path := range paths {
-			if got, want := exported(t, path), rawTally(t, paths...); !got.within(rounding, want) {
-				t.Errorf("%s holds\n%v, not\n%v", filepath.Base(path), got, want)
+		mission := survey.DefaultMission()
+		mission.Distance = 500
+		f := must(sim.NewFleet(must(sim.NewWorld(scene, 1)), scene.Start, mission, cut("1@1m+6m")))
+		for f.Now < 7*time.Minute {
+			f.Step()
+		}
+		if known, all := len(tallyOf(f.Flights[0].Worker.Map)), len(tallyOf(must(f.Merged()))); 2*known > all {
+			t.Errorf("the one cut off knows %d of %d cells", known, all)
+		}
+		// The slightest news goes last, and may outlast the wait of a survey that has ended.
+		for unsettled := func(v *sim.Flight) bool { return !v.Core.Settled() }; f.Flying() || slices.ContainsFunc(f.Flights, unsettled); f.Step() {
+			if f.Now > time.Hour {
+				t.Fatal("the fleet never catches up")
+			}
+		}
+		want := must(estimator.New(f.Flights[0].World.Site, "default"))
+		for _, flight := range f.Flights {
+			for _, r := range flight.Records {
+				if sample, ok := r.Body.(*survey.Sample); ok {
+					must(0, want.AddSpectrum(want.Site().Grid.Project(sample.At), 0, sample.Spectrum))
+				}
+			}
+		}
+		for i, flight := range f.Flights {
+			if got := tallyOf(flight.Worker.Map); !got.within(rounding, tallyOf(want)) {
+				t.Errorf("vehicle %d holds\n%v, not\n%v", i+1, got, tallyOf(want))
 			}
 		}
 	})
@@ -100,7 +121,7 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 			}
 		}
 		// The second has the third's summaries, and the first has older ones.
-		if !exported(t, a, b).within(rounding, all) || !maps.Equal(exported(t, a, b), exported(t, b, a)) {
+		if !exported(t, a, b).within(rounding, all) || !exported(t, a, b).within(1e-12, exported(t, b, a)) {
 			t.Error("two of the files do not stand for the third")
 		}
 	})

@@ -129,7 +129,8 @@ func (f *Fleet) tellTruth(r *report.Result, curve []report.CurvePoint) {
 		s.Closest = &f.Closest
 	}
 	s.Score = scorer.Score(r.Map)
-	s.Curve = append(curve, f.point(s.CoverRMSE))
+	curve = append(curve, f.point(s.CoverRMSE))
+	s.Curve = curve
 }
 
 // point places an error on the curve.

@@ -3,6 +3,7 @@ package gp
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -37,7 +38,7 @@ func TestConditionMatchesTheTextbook(t *testing.T) {
 	}
 	explained.Mul(k.Slice(0, len(x), 0, p), &solved)
 	k.Sub(k, &explained)
-	got := append(among, toTargets...)
+	got := slices.Concat(among, toTargets)
 	for i, want := range append(block(p, p+n, p, p+n), block(p, p+n, p+n, len(x))...) {
 		if math.Abs(float64(got[i]-want)) > 1e-5 {
 			t.Fatalf("entry %d is %g, not %g", i, got[i], want)
