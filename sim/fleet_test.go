@@ -108,7 +108,9 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 		}
 	})
 
-	paths := flown(t, scene, cut("1@3m"), 500)
+	quick := cut("1@3m")
+	quick.BitRate = 2000 // so that the two in touch end in step
+	paths := flown(t, scene, quick, 500)
 	all := rawTally(t, paths...)
 	t.Run("once the files of one that never healed are merged", func(t *testing.T) {
 		if alone := exported(t, paths[0]); len(alone) >= len(all) || len(alone) <= len(rawTally(t, paths[0])) {
