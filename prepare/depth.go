@@ -19,6 +19,8 @@ const (
 	chartCells = 2 << 20
 	// finestChart is in metres. No vehicle holds a line better than this.
 	finestChart = 2.0
+	// coarseDepth is the pixel, in metres, beyond which a grid can miss a whole reef.
+	coarseDepth = 50
 )
 
 // chartGrid subdivides g down to a source's pixel.
@@ -64,7 +66,26 @@ func sound(s *site.Site, in *sources, land []bool, o Options) error {
 	}
 	vec.Affine(s.Depth, s.Depth, in.toDepth, 0)
 	vec.Affine(s.Chart.Depth, s.Chart.Depth, in.toDepth, 0)
+	if pixel >= 2*s.Grid.Cell { // so the chart is on the site's grid
+		supplement(s, claim.file, pixel, land, o)
+	}
 	return nil
+}
+
+// supplement takes the image's land out of a depth raster that is too coarse to show it.
+func supplement(s *site.Site, file string, pixel float64, land []bool, o Options) {
+	dried := 0
+	for cell, isLand := range land {
+		if isLand && o.Mask != "none" && s.Depth[cell] > 0 {
+			s.Depth[cell], s.Chart.Depth[cell], dried = float32(math.NaN()), float32(math.NaN()), dried+1
+		}
+	}
+	if dried > 0 {
+		note(s, "The image shows %.1f ha of land that %s has as water. It is neither mapped nor navigable: see the preview, and --mask.", hectares(s, dried), file)
+	}
+	if pixel > coarseDepth {
+		note(s, "%s has pixels of %.0f m, so a reef or shoal smaller than that is not on the chart.", file, pixel)
+	}
 }
 
 // inverted catches a model of the land, whose sea is zero or missing and so never negative.
@@ -115,6 +136,7 @@ const (
 type claims struct {
 	file, name, unit string
 	positive         string
+	remarks          string // other text, which may mention a unit
 	gridInFeet       bool
 }
 
@@ -126,28 +148,30 @@ func (c claims) factor(s *site.Site, values []float32, o Options) (float32, erro
 		return 0, err
 	}
 	scale := units[unit].metres
-	var known, negative int
+	var valid, negative int
 	least, most := float32(math.Inf(1)), float32(math.Inf(-1))
 	for _, v := range values {
-		if v *= scale; !math.IsNaN(float64(v)) {
-			known, least, most = known+1, min(least, v), max(most, v)
+		if v *= scale; known(v) {
+			valid, least, most = valid+1, min(least, v), max(most, v)
 		}
 		if v < -0.5 {
 			negative++
 		}
 	}
-	kind, doubtful := "depths", negative*100 > known
-	switch {
-	case known == 0:
+	kind, doubtful := "depths", negative*100 > valid
+	switch fill := undeclaredFill(values); {
+	case valid == 0:
 		return 0, errors.New("it has only no-data under the prior")
 	case max(most, -least) > 9000:
 		return 0, errors.New("it has values beyond 9,000 m: declare its no-data value (for a raster, with gdal_edit.py -a_nodata), or " + askUnit)
+	case fill != 0:
+		return 0, fmt.Errorf("it has many values of %g, which must stand for no depth: declare that as its no-data value (gdal_edit.py -a_nodata %[1]g), or delete those rows of a table", fill)
 	case o.DepthPositive == "up" || o.DepthPositive == "" && c.positive == "up" && doubtful:
 		kind, scale, most = "elevations", -scale, -least
 	case o.DepthPositive != "":
 	// Read as depths, a coast's elevations would turn its hills into water.
 	case doubtful:
-		return 0, fmt.Errorf("%d%% of it is negative, so it may hold elevations: %s", negative*100/known, askSign)
+		return 0, fmt.Errorf("%d%% of it is negative, so it may hold elevations: %s", negative*100/valid, askSign)
 	case c.positive == "up":
 		return 0, errors.New("none of it is below zero, yet by its name it may hold elevations: " + askSign)
 	}
@@ -167,7 +191,7 @@ func (c claims) findUnit(flag string) (unit int, why string, err error) {
 	}
 	const metres = 3
 	stated := cmp.Or(strings.TrimSpace(c.unit), pixelSize.ReplaceAllString(c.name, ""))
-	switch unit, hint := find(stated), find(c.file); {
+	switch unit, hint, remarked := find(stated), find(c.file), find(pixelSize.ReplaceAllString(c.remarks, "")); {
 	case flag != "" && unit >= 0 && unit != find(flag):
 		return find(flag), " (though it says " + units[unit].plural + ")", nil
 	case flag != "":
@@ -178,6 +202,8 @@ func (c claims) findUnit(flag string) (unit int, why string, err error) {
 		return 0, "", fmt.Errorf("its unit is %q, not metres, centimetres, feet or fathoms: %s", c.unit, askUnit)
 	case hint >= 0 && hint != metres:
 		return 0, "", fmt.Errorf("it states no unit, and its name suggests %s: %s", units[hint].plural, askUnit)
+	case remarked >= 0 && remarked != metres:
+		return 0, "", fmt.Errorf("its depths have no unit, and its heading or first row suggests %s: %s", units[remarked].plural, askUnit)
 	case c.gridInFeet:
 		return 0, "", errors.New("it states no unit, and its grid is in feet: " + askUnit)
 	}

@@ -34,7 +34,7 @@ func (in *sources) readSoundings(s *site.Site, scene geo.Grid, o Options) error 
 		if err != nil {
 			return err
 		}
-		claim := claims{file: filepath.Base(path), positive: found.Positive}
+		claim := claims{file: filepath.Base(path), positive: found.Positive, remarks: found.Remarks}
 		for _, u := range units {
 			if u.metres == float32(found.Metres) {
 				claim.unit = u.flag
@@ -80,14 +80,9 @@ func estimate(ctx context.Context, s *site.Site, in *sources, o Options) error {
 	}
 	chart := chartGrid(s.Grid, pixel)
 	wide, corner := widen(chart, in.sounded())
-	bands, err := read(wide, files...)
+	image, land, err := view(wide, files, o)
 	if err != nil {
 		return err
-	}
-	image := optics.Image{Grid: wide, Bands: bands}
-	land := image.Land()
-	if !o.KeepGlint {
-		image.Deglint(land)
 	}
 	features := image.DepthFeatures(land, max(1, int(math.Round(pixel/wide.Cell))))
 	e, err := bathy.Fit(ctx, wide, features, in.soundings, func(share float64) { o.report("Estimating depth", share) })
@@ -97,19 +92,19 @@ func estimate(ctx context.Context, s *site.Site, in *sources, o Options) error {
 
 	s.Chart = &site.Chart{Grid: chart, Depth: make([]float32, chart.Cells())}
 	s.Depth = make([]float32, s.Grid.Cells())
-	known, parts := make([]int, s.Grid.Cells()), chart.Width/s.Grid.Width
+	estimated, parts := make([]int, s.Grid.Cells()), chart.Width/s.Grid.Width
 	var gap, charted float64
 	for i := range s.Chart.Depth {
 		x, y := i%chart.Width, i/chart.Width
 		from, cell := corner+y*wide.Width+x, y/parts*s.Grid.Width+x/parts
 		if s.Chart.Depth[i] = e.Safe[from]; e.Likely[from] > 0 {
-			s.Depth[cell], known[cell] = s.Depth[cell]+e.Likely[from], known[cell]+1
+			s.Depth[cell], estimated[cell] = s.Depth[cell]+e.Likely[from], estimated[cell]+1
 		}
 		if float64(e.Safe[from]) >= o.MinDepth {
 			gap, charted = gap+float64(1-e.Safe[from]/e.Likely[from]), charted+1
 		}
 	}
-	for cell, n := range known {
+	for cell, n := range estimated {
 		if s.Depth[cell] /= float32(n); 2*n < parts*parts {
 			s.Depth[cell] = float32(math.NaN())
 		}
@@ -120,6 +115,19 @@ func estimate(ctx context.Context, s *site.Site, in *sources, o Options) error {
 		note(s, "Hardly any sounding is shallower than %.1f m, so water that may be is kept out of: soundings over the shallows would open more of it.", e.Shallowest)
 	}
 	return nil
+}
+
+// view reads some bands onto a grid other than the site's, and finds the land there.
+func view(g geo.Grid, files []*raster.File, o Options) (image optics.Image, land []bool, err error) {
+	image.Grid = g
+	if image.Bands, err = read(g, files...); err != nil {
+		return image, nil, err
+	}
+	dropBlack(image.Bands)
+	if land = image.Land(); !o.KeepGlint {
+		image.Deglint(land)
+	}
+	return image, land, nil
 }
 
 // depthBands picks the bands to estimate depth from, and returns their finest pixel.

@@ -45,12 +45,11 @@ func (in *sources) open(ctx context.Context, s *site.Site, o Options) (err error
 		}
 		return f, err
 	}
-	// A pattern such as scene/*.TIF also catches a product's masks.
-	paths := slices.DeleteFunc(slices.Clone(o.Priors), raster.Auxiliary)
+	paths := raster.Images(o.Priors)
 	if len(paths) == 0 {
 		paths = o.Priors
 	} else if left := len(o.Priors) - len(paths); left > 0 {
-		note(s, "Files given as --prior that are not reflectance are left out: %d.", left)
+		note(s, "Files given as --prior that are masks, headers or metadata are left out: %d.", left)
 	}
 	for _, path := range paths {
 		o.report("Opening "+filepath.Base(path), 0)

@@ -28,7 +28,7 @@ func addWater(ctx context.Context, s *site.Site, in *sources, land []bool, o Opt
 		source = "--assume-depth"
 		s.Depth = make([]float32, s.Grid.Cells())
 		for cell := range s.Depth {
-			covered := slices.ContainsFunc(s.Prior, func(b site.Band) bool { return !math.IsNaN(float64(b.Values[cell])) })
+			covered := slices.ContainsFunc(s.Prior, func(b site.Band) bool { return known(b.Values[cell]) })
 			if s.Depth[cell] = float32(math.NaN()); covered && (land == nil || !land[cell]) {
 				s.Depth[cell] = float32(o.AssumeDepth)
 			}

@@ -56,7 +56,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 		o.PriorWavelengths = append(o.PriorWavelengths, more...)
 		return err
 	}), "prior-wavelengths", "wavelengths of the priors' bands, where --wavelengths is needed for the models")
-	f.Var(choice(&o.Mask, prepare.Masks...), "mask", "what to mask from the image when there is no depth raster")
+	f.Var(choice(&o.Mask, prepare.Masks...), "mask", "what to mask from the image when there is no depth raster, or a coarse one")
 	f.BoolVar(&o.KeepClouds, "keep-clouds", false, "ignore a product's cloud mask, which can take bright sand for cloud")
 	f.BoolVar(&o.KeepGlint, "keep-glint", false, "do not remove sun glint")
 	f.StringVar(&o.Depth, "depth", "", "depth `raster`, with no data on land")
@@ -86,7 +86,7 @@ own, and write one self-contained site file, with a preview picture beside it.`,
 }
 
 func describeSite(d *inspect.Site) string {
-	text := fmt.Sprintf("%d x %d cells of %g m in EPSG:%d, %d prior bands\n%.1f ha mapped, %.1f ha navigable\n",
+	text := fmt.Sprintf("%d x %d cells of %.4g m in EPSG:%d, %d prior bands\n%.1f ha mapped, %.1f ha navigable\n",
 		d.Width, d.Height, d.Cell, d.EPSG, d.Bands, d.Mapped, d.Navigable)
 	for _, note := range d.Notes {
 		text += note + "\n"

@@ -1,5 +1,8 @@
 package optics
 
+// ShowsLand reports whether the image has the bands that tell land from water.
+func (m Image) ShowsLand() bool { return m.green() != nil && m.infrared() != nil }
+
 // Land marks what is not open water: land, and with it thick cloud and surf. It
 // returns nil unless the image has a green and an infrared band, and some water.
 //
@@ -13,18 +16,21 @@ func (m Image) Land() []bool {
 		shallows, glint = 0.6, 1.3 // the most that each adds to infrared, for what it adds to green
 		shore           = 2        // cells
 	)
-	green, infrared := m.green(), m.infrared()
-	if green == nil || infrared == nil {
+	if !m.ShowsLand() {
 		return nil
 	}
-	water := m.sample(func(cell int) bool { return infrared[cell] < ratio*green[cell] })
+	green, infrared := m.green(), m.infrared()
+	// Stored numbers may have an offset, which the darkest infrared then shows.
+	black := max(0, spreadOf(m.sample(func(cell int) bool { return !isNaN(green[cell]) }), of(infrared)).at(0.01))
+	wet := func(cell int) bool { return infrared[cell]-black < ratio*(green[cell]-black) }
+	water := m.sample(wet)
 	if len(water) < 9 {
 		return nil
 	}
 	glow, greens := spreadOf(water, of(infrared)), spreadOf(water, of(green))
 	dark, bright, level := greens.at(0.1), (greens.at(0.1)+greens.at(0.995))/2, glow.at(0.5)+spreads*glow.sd()
 	dry := func(cell int, slope float32) bool {
-		return infrared[cell] >= ratio*green[cell] && infrared[cell] > level+slope*max(0, green[cell]-dark)
+		return !wet(cell) && infrared[cell] > level+slope*max(0, green[cell]-dark)
 	}
 	land := make([]bool, m.Cells())
 	for cell := range land {

@@ -1,7 +1,7 @@
 // Package optics reads land, sun glint and deep water from a multispectral image.
 //
 // Its rules compare bands with one another and with the image's own water, so
-// they serve reflectance at any scale, with or without the air's share removed.
+// they serve reflectance at any scale or offset, with or without the air's share removed.
 package optics
 
 import (

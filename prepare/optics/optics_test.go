@@ -125,3 +125,18 @@ func TestSmoothIsTheMeanOfTheWaterAround(t *testing.T) {
 		}
 	}
 }
+
+// Landsat's stored numbers are (reflectance + 0.2) / 2.75e-5, and this coast has no bright sand.
+func TestLandInNumbersWithAnOffset(t *testing.T) {
+	c := coast{80, 0, 0.15, 0, 0}
+	m, _ := c.image()
+	want := m.Land()
+	for _, band := range m.Bands {
+		for cell, v := range band.Values {
+			band.Values[cell] = (v + 0.2) / 2.75e-5
+		}
+	}
+	if got := m.Land(); !slices.Contains(want, true) || !slices.Equal(got, want) {
+		t.Error("the land differs")
+	}
+}

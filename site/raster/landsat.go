@@ -17,6 +17,8 @@ var (
 	// landsatName splits a file's name into the product, its sensor, its level and the part.
 	landsatName = regexp.MustCompile(`(?i)^(L([COTE]0\d)_L([12])\w\w_\d{6}_\d{8}_\d{8}_02_\w\w)_(\w+\.tiff?|MTL\.(?:txt|xml|json))$`)
 	landsatBand = regexp.MustCompile(`(?i)^(?:SR_)?B([1-7])\.`)
+	// landsatOther is the rest of a download. A user's own stack or clip often keeps the product's name.
+	landsatOther = regexp.MustCompile(`(?i)^((SR_)?QA_|ST_|SR_(ATMOS|CLOUD)_|B6_VCID|(B[89]|B1[01]|[SV][AZ]A)\.)`)
 
 	// The centres of bands 1 to 7, in nm. Band 6 of Landsat 4 to 7 is thermal.
 	oliBands = []float64{443, 482, 561, 655, 865, 1609, 2201}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -38,12 +39,31 @@ func isMetadata(name string) bool {
 	return sentinelMetadata.MatchString(name) || landsatName.MatchString(name) && strings.Contains(strings.ToUpper(name), "_MTL.")
 }
 
-// Auxiliary reports whether path is named as a part of a satellite product that
+// companion is a file that describes or pictures a raster or a product.
+var companion = regexp.MustCompile(`(?i)(\.(aux\.xml|ovr|msk|tfw|wld|prj|sta|enp)|_(ANG\.txt|MD5\.txt|stac\.json|thumb_\w+\.jpe?g|TCI(_\d0m)?\.jp2))$`)
+
+// Images drops what else a pattern such as scene/* catches: masks, sidecars, and
+// a header or a product's metadata whose bands are listed too.
+func Images(paths []string) []string {
+	images := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return auxiliary(path) || companion.MatchString(path) })
+	return slices.DeleteFunc(slices.Clone(images), func(path string) bool {
+		id := landsatName.FindStringSubmatch(filepath.Base(path))
+		return slices.ContainsFunc(images, func(other string) bool {
+			if name := filepath.Base(other); id != nil && isMetadata(id[0]) {
+				band := landsatName.FindStringSubmatch(name)
+				return band != nil && band[1] == id[1] && landsatBand.MatchString(band[4])
+			}
+			return strings.EqualFold(filepath.Ext(path), ".hdr") && other != path && (other == stem(path) || stem(other) == stem(path))
+		})
+	})
+}
+
+// auxiliary reports whether path is named as a part of a satellite product that
 // is not reflectance, such as its cloud mask.
-func Auxiliary(path string) bool {
+func auxiliary(path string) bool {
 	name := filepath.Base(path)
 	if m := landsatName.FindStringSubmatch(name); m != nil {
-		return !landsatBand.MatchString(m[4]) && !isMetadata(name)
+		return landsatOther.MatchString(m[4])
 	}
 	m := sentinelName.FindStringSubmatch(name)
 	return m != nil && !strings.EqualFold(m[1][:1], "B")
@@ -58,7 +78,7 @@ func OpenImage(ctx context.Context, path string) (*File, error) {
 		return nil, err
 	}
 	name := filepath.Base(path)
-	if len(f.Bands) == 1 && !Auxiliary(path) && (landsatName.MatchString(name) || sentinelName.MatchString(name)) && !isMetadata(name) {
+	if len(f.Bands) == 1 && !auxiliary(path) && (landsatName.MatchString(name) || sentinelName.MatchString(name)) && !isMetadata(name) {
 		band := &File{Path: path, ctx: ctx, limit: windowValues}
 		if err := band.openProduct(name); !errors.Is(err, errNoBands) && !errors.Is(err, errNoMTL) {
 			f.Close()

@@ -122,7 +122,7 @@ func TestLandsatAsDownloaded(t *testing.T) {
 	defer one.Close()
 	near(t, "one band", slices.Concat(mean(t, one, reef)...), want[1], 1e-7)
 	near(t, "chosen bands", slices.Concat(mean(t, open(t, archive+":3,1"), reef)...), slices.Concat(want[2], want[0]), 1e-7)
-	equal(t, "auxiliary", fmt.Sprint(Auxiliary(in("QA_PIXEL.TIF")), Auxiliary(in("ST_B10.TIF")), Auxiliary(in("SR_B1.TIF")), Auxiliary(in("MTL.txt"))), "true true false false")
+	equal(t, "auxiliary", fmt.Sprint(auxiliary(in("QA_PIXEL.TIF")), auxiliary(in("ST_B10.TIF")), auxiliary(in("SR_B1.TIF")), auxiliary(in("MTL.txt"))), "true true false false")
 
 	cloudy := open(t, archive+":1")
 	cloudy.KeepClouds()
@@ -308,4 +308,17 @@ func FuzzArchive(f *testing.F) {
 			f.Close()
 		}
 	})
+}
+
+func TestAPatternGivesEachBandOnce(t *testing.T) {
+	const id = "LC08_L2SP_096070_20230721_20230802_02_T1_"
+	for given, want := range map[string]string{
+		"a.hdr a.img a.img.aux.xml b.hdr c c.hdr d.dat d.dat.hdr":                             "a.img b.hdr c d.dat",
+		"@ANG.txt @MTL.txt @MTL.xml @QA_PIXEL.TIF @SR_B2.TIF @SR_stac.json @thumb_large.jpeg": "@SR_B2.TIF",
+		"@stack.tif @SR_B2_clip.tif @ST_B10.TIF":                                              "@stack.tif @SR_B2_clip.tif",
+		"@MTL.txt sonar.tif":                                                                  "@MTL.txt sonar.tif",
+	} {
+		got := strings.Join(Images(strings.Fields(strings.ReplaceAll(given, "@", id))), " ")
+		equal(t, given, strings.ReplaceAll(got, id, "@"), want)
+	}
 }

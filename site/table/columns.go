@@ -26,7 +26,7 @@ var (
 	timeKey       = regexp.MustCompile(`^(utc|gmt|(utc|gmt|gps|local|unix|epoch|iso|sample)?(time|timestamp|datetime|dateandtime|datetimeoriginal|epoch)(utc|gmt|local|unix|iso|iso8601)?(s|ms|us|usec|hhmmss)?)$`)
 	dateKey       = regexp.MustCompile(`^(utc|gmt|gps|local)?date(utc|gmt|local)?$`)
 	wholeTimeKey  = regexp.MustCompile(`stamp|date|unix|epoch`)
-	unitKey       = regexp.MustCompile(`^(deg(rees?)?(north|east|n|e)?|dd|m|met(er|re)s|nm|utc)$`)
+	unitKey       = regexp.MustCompile(`^(deg(rees?)?(north|east|n|e)?|dd|m|met(er|re)s|ft|feet|nm|utc)$`)
 	utcKey        = regexp.MustCompile(`utc|gmt`)
 	positionSDKey = regexp.MustCompile(`^positionsdm?$`)
 	labelKey      = regexp.MustCompile(`^label$`)

@@ -51,6 +51,7 @@ func parseSheet(path string, text []byte, want wanted) (*sheet, error) {
 	}
 	for _, separators := range passes {
 		if s.findHeader(text, want, separators) {
+			s.head = text[:len(text)-len(s.body)]
 			return s, s.checkWidth()
 		}
 	}
@@ -122,7 +123,7 @@ func (s *sheet) firstRow(text []byte) (cells []string, size int) {
 func (s *sheet) skipUnits() {
 	cells, size := s.firstRow(s.body)
 	if has(cells, unitKey) && !bytes.ContainsAny(s.body[:size], "0123456789") {
-		s.headerLine, s.body = s.headerLine+bytes.Count(s.body[:size], []byte("\n")), s.body[size:]
+		s.units, s.headerLine, s.body = cells, s.headerLine+bytes.Count(s.body[:size], []byte("\n")), s.body[size:]
 	}
 }
 

@@ -119,6 +119,9 @@ func onGrid(g geo.Grid) func(geo.LatLon) bool {
 func (s *sheet) checkPlaces(places []geo.LatLon, points []geo.XY, lines []int, system geo.System, g geo.Grid) error {
 	on := onGrid(g)
 	none := !slices.ContainsFunc(places, on)
+	if _, fits := g.Index(points[0]); none && fits && !system.IsWGS84() {
+		return s.fault(lines[0], "in %s it is at %v, off the site: %s", system, places[0], crsHint(points[0], g))
+	}
 	for _, slip := range []struct {
 		undo  func(geo.XY) geo.XY
 		cause string

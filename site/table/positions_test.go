@@ -67,6 +67,7 @@ func TestSlipsInPositionsAreNamed(t *testing.T) {
 		{"145°27'E,14°41'S,a", Options{}, "swapped"},
 		{"14°61'S,145°27'E,a", Options{}, "not degrees"},
 		{"-14°41'N,145°27'E,a", Options{}, "not degrees"},
+		{"8375000,334000,a", Options{Grid: lagoon, CRS: "EPSG:32655"}, "off the site: give --crs (they fit the site in EPSG:32755)"},
 		{"8375000,334000,a", Options{Grid: lagoon}, "give --crs (they fit the site in EPSG:32755)"},
 		{"334000,8375000,a", Options{Grid: lagoon, CRS: "EPSG:32755"}, "line 2"},
 		{"0.1,-91.7,a\n0.19,-91.7,a\n-0.19,-91.7,a", Options{Grid: galapagos}, "<nil>"},

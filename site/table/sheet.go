@@ -36,6 +36,8 @@ type sheet struct {
 	headerLine int      // 0 if the caller named the columns
 	separator  rune
 	above      []byte     // the last line of text above the body, if the caller named the columns
+	head       []byte     // all the text above the body
+	units      []string   // the row under the header that has them, if any
 	body       []byte     // the text after the header
 	marks      [2]markUse // point, comma
 }

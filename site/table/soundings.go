@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"math"
 	"regexp"
 	"slices"
@@ -16,6 +17,8 @@ type Soundings struct {
 	// What the header says of them, or else "" and 0.
 	Positive string  // "down" for a depth, "up" for an elevation
 	Metres   float64 // in their unit
+	// Remarks is the text down to the first row, where a title or a column may name a unit.
+	Remarks string
 }
 
 var soundingKey = regexp.MustCompile(`^(?:water|seabed|seafloor|bottom)?(?:(depth|sounding|prof(?:ondeur|undidad))|(elev(?:ation)?|height)|z|bathy(?:metry)?)` +
@@ -66,6 +69,13 @@ func (s *sheet) soundings(o Options, bare bool) (*Soundings, error) {
 		return nil, err
 	}
 	out, said := new(Soundings), soundingKey.FindStringSubmatch(key(s.columns[column]))
+	first, _, _ := bytes.Cut(s.body, []byte("\n"))
+	out.Remarks = string(s.head) + string(first)
+	if column < len(s.units) && !slices.ContainsFunc(said[3:], isText) {
+		if with := soundingKey.FindStringSubmatch(said[0] + key(s.units[column])); with != nil {
+			said = with
+		}
+	}
 	if i := slices.IndexFunc(said[1:3], isText); i >= 0 {
 		out.Positive = []string{"down", "up"}[i]
 	}
