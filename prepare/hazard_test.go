@@ -47,6 +47,14 @@ func TestACoarseDepthGridDoesNotFloodTheLand(t *testing.T) {
 	}
 }
 
+func TestAFineDepthGridOverLandIsPointedOut(t *testing.T) {
+	o := bayImage(t)
+	o.Depth = write(t, bay, func(geo.XY) float32 { return 6 })
+	if s := must(Build(o)); !strings.Contains(fmt.Sprint(s.Notes), "8.0 ha of land or cloud") {
+		t.Error(s.Notes)
+	}
+}
+
 func TestUndeclaredFillIsNotADepth(t *testing.T) {
 	o := bayImage(t)
 	o.Cell, o.Depth = 25, write(t, bay, func(p geo.XY) float32 {

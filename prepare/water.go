@@ -13,6 +13,9 @@ import (
 // addWater adds depth and the chart, and unmaps land and water that is too deep.
 // land is the image's view, or nil.
 func addWater(ctx context.Context, s *site.Site, in *sources, land []bool, o Options) (err error) {
+	if in.boundary != nil && in.boundary.Strays(s.Grid) > 0 {
+		note(s, "Keep-outs that lie off the site: %d. Check that none has its latitude and longitude swapped.", in.boundary.Strays(s.Grid))
+	}
 	source := o.Depth
 	switch {
 	case in.depth != nil:
@@ -49,9 +52,6 @@ func addWater(ctx context.Context, s *site.Site, in *sources, land []bool, o Opt
 	}
 	c := s.Chart
 	c.MinDepth, c.Margin = o.MinDepth, o.Margin
-	if in.boundary != nil && in.boundary.Strays(c.Grid) > 0 {
-		note(s, "Keep-outs that lie off the site: %d. Check that none has its latitude and longitude swapped.", in.boundary.Strays(c.Grid))
-	}
 	c.Inside, err = inside(c.Grid, in, o)
 	return err
 }
