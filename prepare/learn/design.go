@@ -90,8 +90,9 @@ type plan struct {
 
 func newPlan(d Design, c *Scene) *plan {
 	p := &plan{Design: d, scale: c.Side / paperSide, layers: map[string][]patch.Layer{}}
-	all := c.stack.Layers
+	all := slices.Clone(c.stack.Layers)
 	for i, l := range all {
+		all[i].Read = remembering(l.Read)
 		name := l.Name()
 		if p.layers[name] != nil {
 			name += fmt.Sprintf(" (%d)", i+1)
@@ -102,6 +103,22 @@ func newPlan(d Design, c *Scene) *plan {
 		p.sets, p.layers[fused] = append(p.sets, fused), all
 	}
 	return p
+}
+
+// remembering keeps the last few reads, since most runs ask for the same ones,
+// and a raster in a foreign system starts GDAL for each.
+func remembering(read func(geo.Grid) ([][]float32, error)) func(geo.Grid) ([][]float32, error) {
+	const most = 4
+	kept := map[geo.Grid][][]float32{}
+	return func(g geo.Grid) (bands [][]float32, err error) {
+		if kept[g] == nil {
+			if len(kept) == most {
+				clear(kept)
+			}
+			kept[g], err = read(g)
+		}
+		return kept[g], err
+	}
 }
 
 func (p *plan) fused() string { return p.sets[len(p.sets)-1] }
