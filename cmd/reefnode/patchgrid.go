@@ -41,6 +41,7 @@ If it is stopped, the same command carries on.`,
 	f.Var(&d.Table.CRS, "crs", "coordinate system of a table of x and y")
 	f.StringSliceVar(&d.Learners, "learners", d.Learners, "`names` of those to train")
 	f.StringSliceVar(&d.Classifiers, "classifiers", d.Classifiers, "`names` of those to score")
+	f.BoolVar(&d.FusedOnly, "fused-only", false, "do not try each layer alone")
 	lengths := func(name string, to *[]float64, usage string) {
 		f.Float64SliceVar(to, name, *to, usage+", in `metres` for a 10 m patch; they are scaled to the patch")
 		f.Lookup(name).DefValue = strings.ReplaceAll(fmt.Sprint(*to), " ", ",")

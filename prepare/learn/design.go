@@ -30,6 +30,7 @@ type Design struct {
 	Learners, Classifiers []string
 	// Radii and Offsets are the paper's metres, and are tried on all layers fused.
 	Radii, Offsets []float64
+	FusedOnly      bool // leaves out each layer alone
 	Seeds, Folds   int
 	Block          float64 // side of a spatial block in metres; 0 is proposed
 }
@@ -102,6 +103,9 @@ func newPlan(d Design, c *Scene) *plan {
 	if fused := strings.Join(p.sets, "+"); len(all) > 1 {
 		p.sets, p.layers[fused] = append(p.sets, fused), all
 	}
+	if d.FusedOnly {
+		p.sets = p.sets[len(p.sets)-1:]
+	}
 	return p
 }
 
@@ -122,6 +126,8 @@ func remembering(read func(geo.Grid) ([][]float32, error)) func(geo.Grid) ([][]f
 }
 
 func (p *plan) fused() string { return p.sets[len(p.sets)-1] }
+
+func (p *plan) canShift() bool { return len(p.layers[p.fused()]) > 1 }
 
 // plain returns the learner that a guided one extends, or "".
 func plain(learner string) string {
@@ -169,7 +175,7 @@ func (p *plan) settings() (all []Setting) {
 			}
 		}
 		for _, offset := range p.Offsets {
-			if len(p.sets) > 1 {
+			if p.canShift() {
 				add(p.withOffset(learner, offset))
 			}
 		}

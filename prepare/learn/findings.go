@@ -98,7 +98,9 @@ func (f *Findings) judge(p *plan, split string) {
 		}
 	}
 	all := p.crossed(p.Learners, p.sets...)
-	f.claim("probabilistic classifiers beat the SVM", split, f.bySeed(split, all, "gpr", "gpc", "bnn"), f.bySeed(split, all, "svm"))
+	for _, name := range []string{"gpr", "gpc", "bnn"} {
+		f.claim(name+" beats svm", split, f.bySeed(split, all, name), f.bySeed(split, all, "svm"))
+	}
 }
 
 func (f *Findings) write(p *plan) error {

@@ -85,12 +85,12 @@ Each figure is macro F1, a mean over the seeds and all that its table does not n
 	tabulate("Learner by classifier, on all layers", "classifier", p.Classifiers, append([]string{Terrain}, p.Learners...), func(i int, learner string) string {
 		return both([]Setting{p.usual(learner, p.fused())}, p.Classifiers[i])
 	})
-	if guided := slices.DeleteFunc(slices.Clone(p.Learners), func(l string) bool { return plain(l) == "" }); len(guided) > 0 {
+	if guided := slices.DeleteFunc(slices.Clone(p.Learners), func(l string) bool { return plain(l) == "" }); len(guided) > 0 && !slices.Equal(p.Radii, []float64{8}) {
 		tabulate("r_loc, on all layers", "metres (the paper's)", scaled(p.Radii), guided, func(i int, learner string) string {
 			return both([]Setting{p.withRadius(learner, p.Radii[i])})
 		})
 	}
-	if len(p.sets) > 1 {
+	if p.canShift() && !slices.Equal(p.Offsets, []float64{0}) {
 		tabulate("Offset from the first layer", "metres (the paper's)", scaled(p.Offsets), p.Learners, func(i int, learner string) string {
 			return both([]Setting{p.withOffset(learner, p.Offsets[i])})
 		})
