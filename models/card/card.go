@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -67,11 +69,15 @@ func List[T float32 | float64 | string](values []T) string {
 func Numbers[T float32 | float64](c Card, key string) (values []T, err error) {
 	// Rows may be nested, as NumPy's tolist leaves them.
 	flat := strings.NewReplacer("[", "", "]", "").Replace(c[key])
-	if strings.Contains(flat, "null") || json.Unmarshal([]byte("["+flat+"]"), &values) != nil {
-		return nil, fmt.Errorf("its %s, %.40q, is not a list of finite numbers", key, c[key])
-	}
-	if len(values) == 0 {
+	if strings.TrimSpace(flat) == "" {
 		return nil, nil
+	}
+	for text := range strings.SplitSeq(flat, ",") {
+		v, err := strconv.ParseFloat(strings.TrimSpace(text), reflect.TypeFor[T]().Bits())
+		if err != nil || math.IsNaN(0*v) {
+			return nil, fmt.Errorf("its %s, %.40q, is not a list of finite numbers", key, c[key])
+		}
+		values = append(values, T(v))
 	}
 	return values, nil
 }

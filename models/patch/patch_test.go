@@ -95,7 +95,7 @@ func averaging(channelsLast bool, stated card.Card) (*Encoder, error) {
 }
 
 func plainCard() card.Card {
-	return card.Card{SideKey: "8", LayersKey: "depth,prior", card.Mean: "0,0,0", card.SD: "1,1,2"}
+	return card.Card{SideKey: "8", LayersKey: "depth,prior", card.Mean: "0,0,0", card.SD: "1., 1, +2"}
 }
 
 func TestEncodeInStripsOfAnySize(t *testing.T) {
