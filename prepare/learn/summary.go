@@ -43,7 +43,7 @@ func (f *Findings) summarise(p *plan) string {
 %sNetworks of width %d, trained for %s in batches of %d; %d seeds.
 %d labels in %d folds: of cells at random, and of %g m blocks.
 Each figure is macro F1, a mean over the seeds and all that its table does not name.
-`, plainText(f.Scene.String()), p.Training.Width, length, p.Training.Batch, p.Seeds, f.Labels, p.Folds, f.Block)
+`, plainText(f.String()), p.Training.Width, length, p.Training.Batch, p.Seeds, f.Labels, p.Folds, f.Block)
 
 	rows := [][]string{{"claim", "split", "F1", "against", "gain, 95% interval", "verdict"}}
 	for _, c := range f.Claims {
