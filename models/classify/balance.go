@@ -11,10 +11,10 @@ import (
 const (
 	// balance is the power of prevalence that shares are divided by. At 0 the most
 	// cells are right, and a rare class is seldom named. At 1 mean recall is best.
-	balance = 0.75
+	balance = 0.5
 	// plausible is the least share for which a class is favoured. Naming a class
 	// raises its F1 only where its chance is over half of that F1.
-	plausible = 0.2
+	plausible = 0.15
 )
 
 // Balanced picks each cell's class for macro F1, by favouring those that are rare

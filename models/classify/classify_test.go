@@ -216,7 +216,7 @@ func TestBalancedFavoursAPlausibleRareClassAndKeepsItAhead(t *testing.T) {
 		}
 	}
 	check([]float32{0.5, 0.2, 0.3, 0}, []float32{0.4, 0.2, 0.40001, 0})
-	check([]float32{0.45, 0.36, 0.19, 0}, []float32{0.45, 0.36, 0.19, 0})
+	check([]float32{0.3, 0.29, 0.14, 0.27}, []float32{0.3, 0.29, 0.14, 0.27})
 	labels[0].Shares = []float32{0.5, 0.5, 0, 0}
 	check([]float32{0.5, 0.2, 0.3, 0}, []float32{0.5, 0.2, 0.3, 0})
 }

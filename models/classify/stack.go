@@ -12,7 +12,7 @@ const (
 	stackEnough = 600 // held-out cells, after which no more folds are fitted
 	// stackPull draws the weights toward equal: it is what a squared step away
 	// from that must save in squared error.
-	stackPull = 3
+	stackPull = 8
 )
 
 // Stack averages learners' shares, with the weights that best predict held-out
