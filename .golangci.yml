@@ -57,9 +57,14 @@ linters:
           files: ["${base-path}/node/loop/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/planner, reefnode/node/survey, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
+        link-and-console:
+          list-mode: lax
+          files: ["${base-path}/node/link/**", "${base-path}/node/console/**", "!$test"]
+          deny: [{pkg: reefnode}]
+          allow: [reefnode/report/picture, reefnode/node/loop, reefnode/node/survey, reefnode/planner, reefnode/estimator, reefnode/site, reefnode/internal]
         node-and-report:
           list-mode: lax
-          files: ["${base-path}/node/*.go", "${base-path}/node/check/**", "${base-path}/report/**", "!$test"]
+          files: ["${base-path}/node/*.go", "${base-path}/node/check/**", "${base-path}/node/tablet/**", "${base-path}/report/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
         sim:

@@ -13,10 +13,13 @@ ONLY ?=
 PLATFORMS ?= linux-amd64 linux-arm64 linux-arm windows-amd64 darwin-amd64 darwin-arm64
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
 
+# Without symbols the binary is a third smaller, and a panic still has its stack.
+BUILD := go build -trimpath -ldflags='-s -w'
+
 .PHONY: build demo dist test test-ort race test-arm64 lint bench
 
 build:
-	go build -trimpath -o bin/ ./cmd/reefnode
+	$(BUILD) -o bin/ ./cmd/reefnode
 
 demo: build
 	bin/reefnode demo
@@ -26,7 +29,7 @@ dist: build
 	for shell in bash zsh fish powershell; do bin/reefnode completion $$shell > dist/completions/reefnode.$$shell || exit; done
 	for p in $(PLATFORMS); do \
 	  export GOOS=$${p%-*} GOARCH=$${p#*-}; \
-	  go build -trimpath -ldflags='-s -w' -o dist/reefnode-$$p$$(go env GOEXE) ./cmd/reefnode || exit; \
+	  $(BUILD) -o dist/reefnode-$$p$$(go env GOEXE) ./cmd/reefnode || exit; \
 	done
 	for arch in amd64 arm64; do \
 	  ARCH=$$arch VERSION=$$(bin/reefnode version | awk '{print $$2 ~ /^v/ ? $$2 : "0.0.0"}') \
@@ -55,12 +58,13 @@ test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64-static $$(go list ./... | grep -v -e /cmd/ -e /drivers/port)
 	GOARCH=arm64 go run -exec qemu-aarch64-static ./cmd/reefnode demo --out bin/arm64-demo
 
-# Needs golangci-lint, ruff and mypy.
+# Needs golangci-lint, ruff, mypy and npm.
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
 	golangci-lint run
 	cd bench && go vet ./... && golangci-lint run && ruff check && ruff format --check && mypy
+	cd node/console && npm ci --no-audit --no-fund && npm run lint
 	cd examples && ruff check --line-length 120 && ruff format --check --line-length 120 && mypy --strict .
 	cd drivers/spectrometer/ramses/testdata && ruff check --line-length 120 && mypy --strict --ignore-missing-imports .
 

@@ -18,3 +18,5 @@ LABEL permissions='{"StopTimeout": 90, "HostConfig": {"NetworkMode": "host", \
 
 WORKDIR /var/lib/reefnode
 ENTRYPOINT ["/reefnode", "run", "reef.site", "--config", "reefnode.toml"]
+# BlueOS finds the console by /register_service, and reaches it through a proxy.
+CMD ["--console", "0.0.0.0:8642", "--console-token", "console.token", "--console-host", "blueos.local,192.168.2.2"]
