@@ -66,7 +66,9 @@ lint:
 	cd bench && go vet ./... && golangci-lint run && ruff check && ruff format --check && mypy
 	cd node/console && npm ci --no-audit --no-fund && npm run lint
 	cd examples && ruff check --line-length 120 && ruff format --check --line-length 120 && mypy --strict .
-	cd drivers/spectrometer/ramses/testdata && ruff check --line-length 120 && mypy --strict --ignore-missing-imports .
+	for peer in drivers/spectrometer/ramses drivers/nmea models/classify; do \
+	  (cd $$peer/testdata && ruff check --line-length 120 && mypy --strict --ignore-missing-imports .) || exit; \
+	done
 
 bench: build
 	cd bench && go run . -python $(PYTHON) -data $(abspath $(REEFNODE_DATA)) $(ONLY)

@@ -81,7 +81,7 @@ func intervals() {
 						held++
 					}
 				}
-				for class, sd := range m.TotalSD() {
+				for class, sd := range m.TotalSD(m.Cells()) {
 					if math.Abs(bias[class]) <= estimator.Z90*sd {
 						totals += 1 / float64(tracks*cover.Width)
 					}

@@ -37,7 +37,7 @@ func TestAClassFirstSeenMidDiveIsAdded(t *testing.T) {
 	// All that a planner, a report and a sensor ask still works.
 	add(m, draw(4, 3)...)
 	must(0, m.AddPhoto(spot, 0, nil))
-	if sd := m.TotalSD(); len(sd) != 4 || !(slices.Min(sd) > 0) || !(m.Uncertainty() > 0) || len(m.Likely([]int{cell})) != 4 {
+	if sd := m.TotalSD(m.Cells()); len(sd) != 4 || !(slices.Min(sd) > 0) || !(m.Uncertainty() > 0) || len(m.Likely([]int{cell})) != 4 {
 		t.Error(sd, m.Uncertainty())
 	}
 	for _, again := range []*estimator.Map{m.Fresh(), fresh("default")} {

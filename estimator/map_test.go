@@ -96,8 +96,8 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 	if score.Coverage < 0.82 || score.Coverage > 0.97 {
 		t.Errorf("90%% intervals hold %.2f", score.Coverage)
 	}
-	cover, before := m.Cover(scorer.Cells), fresh("default").TotalSD()
-	for class, sd := range m.TotalSD() {
+	cover, before := m.Cover(scorer.Cells), fresh("default").TotalSD(m.Cells())
+	for class, sd := range m.TotalSD(m.Cells()) {
 		total := 0.0
 		for i := class; i < len(cover.Mean); i += cover.Width {
 			total += float64(cover.Mean[i]) / float64(len(scorer.Cells))

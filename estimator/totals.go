@@ -10,16 +10,16 @@ import (
 // Z90 is the half-width of a 90% interval, in standard deviations.
 const Z90 = 1.645
 
-// TotalSD returns the standard deviation of each class's share of the whole
-// mapped area. Errors in different cells are correlated, so this is far more
+// TotalSD returns the standard deviation of each class's share of an area, given
+// as mapped cells. Errors in different cells are correlated, so this is far more
 // than the cells' own deviations would average down to.
 //
 // Decoding is linearised about each cell's estimate. With slopes g and the
 // posterior covariance Σ, the variance of the mean is gᵀΣg/N², taken over a
 // spread of cells. To that is added the unmixer's bias, which no number of
 // samples removes.
-func (m *Map) TotalSD() []float64 {
-	cells := Thin(m.mapped, 1024)
+func (m *Map) TotalSD(area []int) []float64 {
+	cells := Thin(area, 1024)
 	n, classes := float64(len(cells)), len(m.site.Classes)
 	sources := m.informed()
 	latents := make([]Moments, len(sources))
@@ -62,7 +62,7 @@ func (m *Map) TotalSD() []float64 {
 						between += float64(g * (vec.Dot(row, slopes) - g*row[i]))
 					}
 					// The spread stands in for all N cells, whose own share is smaller.
-					all := float64(len(m.mapped))
+					all := float64(len(area))
 					variance := own/n/all + max(between, 0)/max(n*(n-1), 1)*(1-1/all)
 					// Tied outputs move together, not one at a time as here.
 					variances[class] += variance * float64(c.layout.Outputs) / c.prior.Freedom

@@ -106,6 +106,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 	if err := s.create(o); err != nil {
 		return nil, err
 	}
+	w.console.Announce()
 	s.announce(o)
 
 	w.recorder = startRecorder(s.file, o.Log)

@@ -50,19 +50,6 @@ func predict(m *estimator.Map) *layers {
 	return l
 }
 
-func totals(m *estimator.Map, l *layers) []Total {
-	var all []Total
-	for c, sd := range m.TotalSD() {
-		sum := 0.0
-		for _, cell := range m.Cells() {
-			sum += float64(l.cover[c].Values[cell])
-		}
-		share := sum / float64(len(m.Cells()))
-		all = append(all, Total{l.cover[c].Name, share, max(0, share-estimator.Z90*sd), min(1, share+estimator.Z90*sd)})
-	}
-	return all
-}
-
 // spectrum is the predicted spectrum at a place, with a 90% band.
 type spectrum struct {
 	place           string

@@ -95,6 +95,9 @@ type Summary struct {
 
 	Hectares float64 `json:"mapped_ha"`
 	Totals   []Total `json:"cover_totals"`
+	// The same within the boundary and clear of keep-outs, if that is less.
+	BoundaryHectares float64 `json:"boundary_ha,omitempty"`
+	BoundaryTotals   []Total `json:"boundary_totals,omitempty"`
 
 	Accuracy *Accuracy `json:"accuracy,omitempty"`
 

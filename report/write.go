@@ -39,8 +39,8 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 	}
 	l := r.reclass(predict(r.Map))
 	r.Summary.Site, r.Summary.Synthetic = s.Name, s.Synthetic
-	r.Summary.Hectares = float64(len(r.Map.Cells())) * s.Grid.Cell * s.Grid.Cell / 1e4
-	r.Summary.Totals, r.Summary.Warning = totals(r.Map, l), r.warning()
+	r.Summary.addTotals(r.Map, l)
+	r.Summary.Warning = r.warning()
 	if r.Summary.Version = version.String(); r.Command != nil {
 		r.Summary.note(r.Command())
 	}

@@ -35,6 +35,7 @@ func (w Watching) Run(ctx context.Context, o Options) (*report.Summary, error) {
 				stop()
 				return
 			}
+			a.console.Announce()
 			a.watcher = node.Watch(a.console, f.Core, f.Worker.Mission())
 			a.watcher.Note = "simulation"
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"reefnode/report"
 )
@@ -76,9 +77,9 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	if len(s.Alerts) > 0 {
 		fmt.Fprintf(&text, "\nSafety events: %s", report.Tally(s.Alerts))
 	}
-	fmt.Fprintf(&text, "\nCover of %.1f ha, with 90%% intervals:\n", s.Hectares)
-	for _, t := range s.Totals {
-		fmt.Fprintf(&text, "  %-12s %5.1f%%  (%.1f to %.1f)\n", t.Class, 100*t.Share, 100*t.Low, 100*t.High)
+	fmt.Fprintf(&text, "\nCover of %.1f ha, with 90%% intervals:\n%s", s.Hectares, totalsText(s.Totals))
+	if s.BoundaryTotals != nil {
+		fmt.Fprintf(&text, "Of the %.1f ha within the boundary:\n%s", s.BoundaryHectares, totalsText(s.BoundaryTotals))
 	}
 	if s.Score != nil {
 		fmt.Fprintf(&text, "Cover RMSE against the truth: %.3f, from %.3f at the start\n", s.CoverRMSE, s.Curve[0].CoverRMSE)
@@ -95,4 +96,15 @@ func mapOutcome(s *report.Summary, dir string) outcome {
 	}
 	fmt.Fprintf(&text, "Report: %s\n", page)
 	return outcome{s, text.String()}
+}
+
+func totalsText(totals []report.Total) (text string) {
+	width := 12
+	for _, t := range totals {
+		width = max(width, utf8.RuneCountInString(t.Class))
+	}
+	for _, t := range totals {
+		text += fmt.Sprintf("  %-*s %5.1f%%  (%.1f to %.1f)\n", width, t.Class, 100*t.Share, 100*t.Low, 100*t.High)
+	}
+	return text
 }

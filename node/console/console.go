@@ -22,6 +22,7 @@ const (
 
 // Console is a running server.
 type Console struct {
+	options Options
 	url     string
 	server  *http.Server
 	site    *site.Site
@@ -57,7 +58,7 @@ type reading[T any] struct {
 	When   time.Duration `json:"when"`
 }
 
-// Open starts to serve, and logs where. It draws the site's prior, which the
+// Open starts to serve. It draws the site's prior, which the
 // caller may then drop. With the address [Off] it returns nil.
 func Open(o Options, s *site.Site) (*Console, error) {
 	if o.Address == Off {
@@ -68,7 +69,7 @@ func Open(o Options, s *site.Site) (*Console, error) {
 		return nil, err
 	}
 	c := &Console{
-		url: urlOf(listener), site: s, prior: picture.Prior(s), painter: newPainter(),
+		options: o, url: urlOf(listener), site: s, prior: picture.Prior(s), painter: newPainter(),
 		actions: make(chan Action), boot: rand.Text(), opened: time.Now(),
 	}
 	c.published = c.opened
@@ -79,12 +80,18 @@ func Open(o Options, s *site.Site) (*Console, error) {
 		ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 20 * time.Second, MaxHeaderBytes: 16 << 10,
 	}
 	go c.server.Serve(listener) //nolint:errcheck // it retries whatever can be retried, and ends with Close
-	if o.TokenFile != "" {
-		o.Log.Info("console", "url", c.url, "token_file", o.TokenFile)
-	} else {
-		o.Log.Info("console", "url", c.url)
-	}
 	return c, nil
+}
+
+// Announce logs where the console is. Call it once nothing else can fail to start.
+func (c *Console) Announce() {
+	switch {
+	case c == nil:
+	case c.options.TokenFile != "":
+		c.options.Log.Info("console", "url", c.url, "token_file", c.options.TokenFile)
+	default:
+		c.options.Log.Info("console", "url", c.url)
+	}
 }
 
 // URL is where the page is.
