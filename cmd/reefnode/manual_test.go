@@ -110,7 +110,7 @@ func perform(t *testing.T, dir string, scene sim.Scene, args []string) {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	line, ports := strings.Join(args, " "), t.TempDir()
-	real := map[string]string{manualStart: scene.Start.String(), manualAutopilot: "serial:" + ports + "/a:115200", manualSpectrometer: "serial:" + ports + "/s:115200"}
+	actual := map[string]string{manualStart: scene.Start.String(), manualAutopilot: "serial:" + ports + "/a:115200", manualSpectrometer: "serial:" + ports + "/s:115200"}
 	if slices.Contains(args, manualAutopilot) {
 		if args[0] == "run" {
 			must(0, os.RemoveAll(filepath.Join(dir, "dive.db")))
@@ -126,8 +126,8 @@ func perform(t *testing.T, dir string, scene sim.Scene, args []string) {
 				args[i] = standIn
 			}
 		}
-		if real[arg] != "" {
-			args[i] = real[arg]
+		if actual[arg] != "" {
+			args[i] = actual[arg]
 		}
 	}
 	for pattern, flags := range shorter {
@@ -138,7 +138,7 @@ func perform(t *testing.T, dir string, scene sim.Scene, args []string) {
 	c := exec.CommandContext(ctx, "reefnode", args...)
 	c.Dir = dir
 	// What check finds depends on the machine's load and the autopilot's settings.
-	if out, err := c.CombinedOutput(); err != nil && !(args[0] == "check" && strings.Contains(string(out), "pass  autopilot")) {
+	if out, err := c.CombinedOutput(); err != nil && (args[0] != "check" || !strings.Contains(string(out), "pass  autopilot")) {
 		t.Errorf("reefnode %s: %v\n%s", line, err, out)
 	}
 }

@@ -28,9 +28,9 @@ type NoFix string
 
 // The reasons.
 const (
-	Lost     NoFix = "the receiver has no fix"
-	Poor     NoFix = "the fix is too poor"
-	TooMany  NoFix = "several targets: give --position-target"
+	Lost    NoFix = "the receiver has no fix"
+	Poor    NoFix = "the fix is too poor"
+	TooMany NoFix = "several targets: give --position-target"
 )
 
 // Heading is in degrees from true north.

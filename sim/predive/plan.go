@@ -20,7 +20,7 @@ type Options struct {
 	Start     geo.LatLon
 	Mission   survey.Mission
 	From      []string // earlier surveys to start from
-	Hold      int // seconds at each stop, if the mission has Samples
+	Hold      int      // seconds at each stop, if the mission has Samples
 	// MaxItems is how many mission items the autopilot holds. After a longer
 	// upload fails, it would fly the part that fitted, with no way home.
 	MaxItems int
