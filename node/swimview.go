@@ -112,6 +112,8 @@ func positionOf(g loop.Guidance) console.Device {
 	switch {
 	case g.Live:
 		d.Detail = "live"
+	case g.Strayed:
+		d.Level, d.Detail = console.Warning, "unknown: the arrow is from your last known place, not from here"
 	case g.Doubt == "":
 		d.Detail = "by your word"
 	case g.Declared:

@@ -94,10 +94,17 @@ func (l *Loop) atEntry() bool {
 	return !l.options.Diver.Receiver || l.live() && (entry == geo.LatLon{} || l.place().Distance(l.site.Grid.Project(entry)) <= astride)
 }
 
+// falseStart is how long the start can be undone. A second start has the whole
+// time again, and may take the diver's place for the exit.
+const falseStart = 30 * time.Second
+
 // lead keeps the diver on the way to a station, or to the exit.
 func (l *Loop) lead() {
 	s, f, there := &l.swimmer, &l.flight, l.memory.Swim.There
 	s.arrived.hold(l.now, there)
+	if l.secondsLeft() < (l.mission.Time - falseStart).Seconds() {
+		s.undos = slices.DeleteFunc(s.undos, func(u undo) bool { return u.phase.Phase == survey.Standby })
+	}
 	switch {
 	case l.memory.Phase == survey.Steering && l.secondsLeft() < l.secondsHome():
 		l.turnHome(TimeSpent)
@@ -142,6 +149,7 @@ func (l *Loop) reach() {
 // leave is done with the station, whether or not it was reached.
 func (l *Loop) leave() {
 	l.placeHeld()
+	l.abandonLeg()
 	s, swim := &l.swimmer, l.memory.Swim
 	station, _ := l.site.Grid.Index(l.site.Grid.Project(swim.Goal))
 	if visited := l.memory.Visited; !swim.There {
@@ -163,6 +171,7 @@ func (l *Loop) turnHome(reason string) {
 		l.leave()
 	}
 	if swim := l.memory.Swim; l.memory.Phase == survey.Steering {
+		l.abandonLeg()
 		swim.Goal = geo.LatLon{}
 		l.redirect(swim)
 		l.goHome(reason)

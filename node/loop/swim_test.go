@@ -310,6 +310,46 @@ func TestADiverIsToldOfDeepWaterBetweenStations(t *testing.T) {
 	if d.press(Here, true, ""); d.Guidance().Warning != "Seabed to 10 m ahead: stay above 8 m" {
 		t.Error(d.Guidance().Warning)
 	}
+	d.press(Here, true, "at the station")
+	for d.memory.Phase == survey.Steering {
+		d.pass(10)
+	}
+	if got := d.Guidance().Warning; got != "Time to go back. Seabed to 10 m ahead: stay above 8 m" {
+		t.Error("on the way back:", got)
+	}
+}
+
+func TestAStrayUndoCannotRestartTheClock(t *testing.T) {
+	d := newDive(t, true, time.Hour)
+	d.pass(1, seenAt(entry))
+	d.press(Here, true, "starting")
+	d.swimTo(cell(6, 3))
+	d.press(Undo, false, "nothing to undo")
+	if g := d.wantBound(AtStation, first, false); g.Left > 3545 {
+		t.Errorf("after a minute's swim %g s are left", g.Left)
+	}
+}
+
+func TestADiverWhoTurnsInMidLegIsToldThatTheArrowIsFromElsewhere(t *testing.T) {
+	for name, turn := range map[string]func(*dive){
+		"skip":    func(d *dive) { d.press(Skip, true, "") },
+		"go home": func(d *dive) { d.press(Home, true, "") },
+		"time":    func(d *dive) { d.pass(3600) },
+	} {
+		d := newDive(t, false, time.Hour)
+		d.press(Here, true, "")
+		d.press(Here, true, "at the station")
+		d.press(Log, true, "")
+		if d.pass(60); d.Guidance().Strayed {
+			t.Errorf("%s: a diver on the leg has strayed", name)
+		}
+		if turn(d); !d.Guidance().Strayed {
+			t.Errorf("%s: the arrow is trusted: %+v", name, d.Guidance())
+		}
+		if d.press(Here, true, ""); d.Guidance().Strayed {
+			t.Errorf("%s: the diver's word does not place them again", name)
+		}
+	}
 }
 
 func TestAnyPressesLeaveAGuidanceThatHolds(t *testing.T) {

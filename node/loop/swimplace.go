@@ -51,6 +51,7 @@ type whereabouts struct {
 	declared moment // by the diver, at the station
 	aimed    moment // the spectrometer, on that word
 	held     []Reading
+	strayed  bool // they have turned off a leg at a place that is not known
 
 	heading   float64
 	headed    moment
@@ -98,7 +99,7 @@ func (l *Loop) onSighted(s Sighted) {
 		l.keep(&survey.Skipped{Counts: map[string]int{"position: leaps": 1}})
 		return
 	}
-	w.fault, w.doubted, w.declared = "", geo.XY{}, moment{}
+	w.fault, w.doubted, w.declared, w.strayed = "", geo.XY{}, moment{}, false
 	w.sighted.set(l.now)
 	l.moveTo(s.At)
 }
@@ -120,6 +121,14 @@ func (l *Loop) declare(p geo.XY) {
 		l.moveTo(l.site.Grid.Unproject(p))
 		l.keepPose()
 	}
+}
+
+// abandonLeg notes that the next route will begin at the last known place, which
+// a diver who has had time to set out is no longer at.
+func (l *Loop) abandonLeg() {
+	const stillThere = 20 * time.Second
+	s := &l.swimmer
+	s.strayed = s.strayed || !l.live() && !l.memory.Swim.There && s.setOut.before(l.now, stillThere)
 }
 
 func (l *Loop) onCompass(c Compass) {

@@ -55,13 +55,15 @@ type undo struct {
 	what  string
 	label bool // the press logged one
 	moved bool // it changed the guidance
-	swim  survey.Swim
-	phase survey.PhaseChange
+	// strayed is as in [whereabouts].
+	strayed bool
+	swim    survey.Swim
+	phase   survey.PhaseChange
 }
 
 func (l *Loop) mayUndo(what string, label bool) {
 	s, m := &l.swimmer, &l.memory
-	s.undos = append(s.undos, undo{what, label, !label || m.Swim.There, m.Swim, survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: l.lastKnown()}})
+	s.undos = append(s.undos, undo{what, label, !label || m.Swim.There, s.strayed, m.Swim, survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: l.lastKnown()}})
 }
 
 func (l *Loop) onPress(p Press) {
@@ -143,6 +145,7 @@ func (l *Loop) here() (string, error) {
 		l.mayUndo("the arrival", false)
 		turn := len(f.route) > 1
 		l.declare(f.route[0])
+		s.strayed = false
 		if s.swum, s.setOut = l.laps(true), (moment{}); turn {
 			l.redirect(swim)
 			return "at the turn", nil
@@ -213,7 +216,7 @@ func (l *Loop) undo() (string, error) {
 	if u.swim.There && l.live() && l.place().Distance(l.site.Grid.Project(u.swim.Goal)) > astride && u.label {
 		s.undos = nil // the diver has swum on
 	} else if u.moved {
-		s.held, s.aimed, s.after = nil, moment{}, 0
+		s.held, s.aimed, s.after, s.strayed = nil, moment{}, 0, u.strayed
 		s.declared = moment{l.now, u.swim.There && !l.live()}
 		l.redirect(u.swim)
 		if l.declare(l.site.Grid.Project(u.phase.At)); u.phase.Phase != l.memory.Phase {

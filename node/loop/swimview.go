@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"reefnode/node/survey"
@@ -42,6 +43,8 @@ type Guidance struct {
 	Age            time.Duration
 	Live, Declared bool
 	Doubt          string
+	// Strayed says that they have swum on from there, and then been sent elsewhere.
+	Strayed bool
 
 	// Left is the seconds of the Budget, and Home those needed for the exit.
 	Budget, Left, Home float64
@@ -56,6 +59,7 @@ func (l *Loop) Guidance() Guidance {
 	g := Guidance{
 		Leg: s.leg, There: m.Swim.There, Starting: m.Phase == survey.Standby && !l.ready(), Live: l.live(), Declared: l.vouchedFor(),
 		Budget: l.mission.Time.Seconds(), Left: l.secondsLeft(), Spectra: len(s.held), Undo: l.nextUndo().what, Warning: l.warning(),
+		Strayed: s.strayed,
 	}
 	if m.Posed {
 		g.At, g.Age = new(l.place()), l.now-m.PosedAt
@@ -116,22 +120,24 @@ func (l *Loop) deepestAhead() (deepest float64) {
 	return deepest
 }
 
-// warning is the most urgent thing that the diver should know.
+// warning is the most urgent thing that the diver should know. Nothing hides deep water.
 func (l *Loop) warning() string {
+	var all []string
 	s, m := &l.swimmer, &l.memory
-	switch left, deepest := l.secondsLeft(), l.deepestAhead(); {
+	switch left := l.secondsLeft(); {
 	case l.commanding() && left < 0:
-		return fmt.Sprintf("Time was up %.0f min ago", math.Ceil(-left/60))
+		all = append(all, fmt.Sprintf("Time was up %.0f min ago", math.Ceil(-left/60)))
 	case s.trouble != "" && m.Phase != survey.Released:
-		return s.trouble
+		all = append(all, s.trouble)
 	case m.Phase == survey.Recovering && m.Reason == TimeSpent:
-		return "Time to go back"
+		all = append(all, "Time to go back")
 	case l.commanding() && s.astray:
-		return "Outside the charted water"
-	case deepest > l.mission.DepthLimit:
-		return fmt.Sprintf("Seabed to %.0f m ahead: stay above %g m", math.Ceil(deepest), l.mission.DepthLimit)
+		all = append(all, "Outside the charted water")
 	case l.mission.Swims() && l.site.Chart == nil:
-		return "No depths on this site: watch your gauge"
+		all = append(all, "No depths on this site: watch your gauge")
 	}
-	return ""
+	if deepest := l.deepestAhead(); deepest > l.mission.DepthLimit {
+		all = append(all, fmt.Sprintf("Seabed to %.0f m ahead: stay above %g m", math.Ceil(deepest), l.mission.DepthLimit))
+	}
+	return strings.Join(all, ". ")
 }
