@@ -25,7 +25,7 @@ var phrases = []string{
 	loop.WrongVehicle, loop.NotGuided, loop.NotPlaced, loop.NotInWater, loop.NotGauged, loop.NotSteering, loop.NotNavigable,
 	loop.Overtaken, loop.NoPlanInTime, planner.Unreachable.String(), planner.Unaffordable.String(),
 	// A diver's.
-	loop.Late, loop.PositionStale, loop.SwimBegun, loop.Turned,
+	loop.Late, loop.PositionStale, loop.SwimBegun, loop.Turned, loop.HeldTooLong,
 }
 
 var (

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math"
 	"time"
 
 	"reefnode/node/survey"
@@ -28,6 +29,8 @@ func (l *Loop) remaining() (planner.Cost, string) {
 		return planner.Cost{}, NoPhotos
 	case l.emptyStops >= emptyStopLimit:
 		return planner.Cost{}, NoSpectra
+	case memory.Held && l.now-l.heldAt > longestHold && m.Time == 0 && math.IsInf(l.batterySeconds(), 1):
+		return planner.Cost{}, HeldTooLong
 	}
 	left := Budget(m).Minus(planner.Cost{Metres: v.odometer + v.anchor.Distance(v.xy) - memory.StartDistance, Seconds: l.elapsed().Seconds()})
 	reason := TimeSpent

@@ -20,6 +20,7 @@ const (
 	NoPhotos      = "no photos at the stops"
 	Recalled      = "stopped by order"
 	OrderedUp     = "surfaced by order"
+	HeldTooLong   = "held for too long"
 
 	PositionLost  = "position lost"
 	Leaking       = "leak"
@@ -88,9 +89,10 @@ type Loop struct {
 
 	inCharge   bool // this process has seen the vehicle in a mode of the node's
 	released   moment
-	setbacks   int // routes given up since a leg was last completed
-	holds      int // positions lost since a station was last reached
-	emptyStops int // in a row, that gave no spectrum
+	heldAt     time.Duration // the last hold order, or else this process's start
+	setbacks   int           // routes given up since a leg was last completed
+	holds      int           // positions lost since a station was last reached
+	emptyStops int           // in a row, that gave no spectrum
 
 	closing bool // the last refit has been asked for
 	done    bool
@@ -101,7 +103,7 @@ func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
 	l := &Loop{site: s, mission: m, options: o, memory: memory, now: memory.Time, began: memory.Time, raised: map[string]time.Duration{}}
 	l.vehicle = vehicleAt(s.Grid, &memory)
 	l.sensor.heardAt, l.recovery.since, l.pace.guess = l.now, l.now, memory.Pace
-	l.photos.seenAt, l.recovery.leftGuided = l.now, memory.Obeyed
+	l.photos.seenAt, l.heldAt, l.recovery.leftGuided = l.now, l.now, memory.Obeyed
 	if s.Chart != nil {
 		l.seabed.base, l.motion = ChartAtLowWater(s.Chart, m), VehicleOf(s, m)
 	}

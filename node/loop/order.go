@@ -34,6 +34,8 @@ const (
 	lookWithin = time.Minute
 	// heldReckoning is how often a held vehicle checks that it can still get home.
 	heldReckoning = 10 * time.Second
+	// longestHold ends a hold that neither time nor battery would, as the link may be lost for good.
+	longestHold = 30 * time.Minute
 )
 
 // look is an order that waits for the planner to say whether it can be flown.
@@ -90,6 +92,8 @@ func (l *Loop) objection(o Order) string {
 		return ""
 	case l.options.Passive || !l.commanding():
 		return NotSteering
+	case o.Verb == survey.Return && l.comingUp():
+		return IsRecovering // where it is, and it will not go home
 	case o.Verb == survey.Start, o.Verb == survey.Return, o.Verb == survey.Surface:
 		return ""
 	case o.Verb != survey.Hold && o.Verb != survey.Look:
@@ -131,6 +135,7 @@ func (l *Loop) breakOff() bool {
 
 // halt stops the vehicle where it is, in GUIDED, so that every hazard is still watched.
 func (l *Loop) halt() {
+	l.heldAt = l.now
 	l.say(Notice, "held by order")
 	if l.breakOff() {
 		l.keep(&survey.Waypoint{At: l.vehicle.at, Depth: l.standStill()})

@@ -48,6 +48,19 @@ func TestAHeldVehicleStaysPutUntilAnOrderOrItsBudget(t *testing.T) {
 	hold().send(in(OtherMode)).wantPhase(survey.Released, TakenOver)
 }
 
+func TestAHoldThatNoBudgetEndsLapses(t *testing.T) {
+	here := at(cell(5, 6), 8)
+	r := underway(t).send(here).send(Order{Verb: survey.Hold})
+	minutes := 0
+	for ; one[Plan](r).Left.Metres > 0 && minutes < 60; minutes++ {
+		r.route(cell(5, 10)).wait(60, ready, here)
+	}
+	if minutes < 30 || minutes > 32 {
+		t.Fatalf("it gives up after %d minutes", minutes)
+	}
+	r.answer(planner.Plan{Over: true, Route: []geo.XY{cell(5, 5)}}).wantPhase(survey.Recovering, HeldTooLong)
+}
+
 func TestALookIsAnsweredOnceItHasBeenPlanned(t *testing.T) {
 	r := underway(t).send(lookAt(cell(8, 5)))
 	if len(all[Reply](r)) > 0 || one[Plan](r).Look.Distance(cell(8, 5)) > 0.01 {
@@ -101,6 +114,7 @@ func TestOrdersNeedAuthority(t *testing.T) {
 		t.Error("it does not surface")
 	}
 	r.send(Order{Verb: survey.Hold}).wantReply(IsRecovering).send(lookAt(cell(8, 5))).wantReply(IsRecovering)
+	r.send(Order{Verb: survey.Return}).wantReply(IsRecovering)
 }
 
 func TestLabelsAreVetted(t *testing.T) {

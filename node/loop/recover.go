@@ -39,11 +39,17 @@ func (l *Loop) goHome(reason string) string {
 	return "returning"
 }
 
+// comingUp reports that the survey is already ending where the vehicle is.
+func (l *Loop) comingUp() bool {
+	stage := l.memory.Stage
+	return stage != "" && stage != survey.Returning && stage != survey.Holding
+}
+
 // surface ends the survey where the vehicle is, unless that is already in hand.
 func (l *Loop) surface(reason string) string {
 	stage := survey.Surfacing
 	switch m, v := &l.memory, &l.vehicle; {
-	case m.Stage != "" && m.Stage != survey.Returning && m.Stage != survey.Holding:
+	case l.comingUp():
 		return ""
 	case v.Kind == Boat:
 		stage = survey.Stopping
