@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"reefnode/internal/whole"
 	"reefnode/node/survey"
@@ -39,7 +40,9 @@ func (o *Options) useFolder(dir, boot string) error {
 			return err
 		}
 	}
-	if !resume {
+	if resume {
+		o.From = nil // it has what it is going to have, and must not be refused for that
+	} else {
 		number++
 		o.Survey = filepath.Join(dir, name(number, boot))
 	}
@@ -64,12 +67,26 @@ func (o *Options) goesOn(sameBoot bool) (bool, error) {
 	if same := bytes.Equal(embedded, siteFile) && sameMission(o.Mission, f.Mission) == nil; err != nil || !same {
 		return false, err
 	}
-	_, m, err := Restore(s, f)
-	switch m.Phase {
-	case survey.Steering, survey.Recovering:
-		return true, err
-	case survey.Finished:
+	w, m, err := Restore(s, f)
+	switch {
+	case err != nil, m.Phase == survey.Finished:
 		return false, err
+	case m.Phase == survey.Steering, m.Phase == survey.Recovering:
+		return true, nil
+	case slices.ContainsFunc(o.From, w.lacks):
+		return false, nil
 	}
-	return sameBoot || m.Phase == survey.Standby && m.Samples == 0, err
+	// What another day's fleet said, or an older --from held, is no part of today's map.
+	return sameBoot || m.Phase == survey.Standby && m.Samples == 0 && m.Summaries == 0, nil
+}
+
+// lacks reports that the map has nothing of the survey in a file. A restart must not
+// depend on that file, so one that has gone is missed only by a map with nothing of any.
+func (w *Worker) lacks(path string) bool {
+	f, err := survey.Open(path)
+	if err != nil {
+		return w.Heard() == nil
+	}
+	defer f.Close()
+	return !slices.ContainsFunc(w.Heard(), func(h *survey.Heard) bool { return h.Origin == f.Origin })
 }

@@ -3,10 +3,13 @@ package node_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"reefnode/estimator"
 	"reefnode/node"
 	"reefnode/node/survey"
+	sitefile "reefnode/site"
 )
 
 func TestAFolderGivesTheSurveyToGoOnWith(t *testing.T) {
@@ -44,5 +47,43 @@ func TestAFolderGivesTheSurveyToGoOnWith(t *testing.T) {
 	must(0, os.WriteFile(filepath.Join(dir, first), []byte("damaged"), 0o600))
 	if err := (&node.Options{Site: site}).UseFolder(dir); err == nil {
 		t.Error("a damaged survey is passed over")
+	}
+}
+
+func TestAFolderTakesUpANewFromAndLeavesOldNewsBehind(t *testing.T) {
+	const site = "../testdata/format-2.site"
+	siteFile := must(os.ReadFile(site))
+	create := func(path string, origin uint64, bodies ...survey.Body) {
+		f := must(survey.Create(path, survey.Header{Origin: origin, Mission: within(100)}, siteFile))
+		for _, b := range bodies {
+			must(0, f.Append([]survey.Record{{Body: b}}))
+		}
+		must(0, f.Close())
+	}
+	monday := filepath.Join(t.TempDir(), "monday.db")
+	create(monday, 7)
+	s, _, _ := sitefile.Open(site)
+	heard := &survey.Heard{Origin: 7, Revision: 1, Summaries: []estimator.Summary{{Kind: estimator.OfLabels, Cell: slices.Index(s.Mapped, true)}}}
+	for name, c := range map[string]struct {
+		begun   survey.Body
+		from    []string
+		boot    string
+		resumes bool
+	}{
+		"a new --from":                {&survey.Joined{}, []string{monday}, "aaaaaa", false},
+		"the same --from":             {heard, []string{monday}, "aaaaaa", true},
+		"one that has gone":           {heard, []string{monday + ".gone"}, "aaaaaa", true},
+		"a new --from in mid-dive":    {&survey.PhaseChange{Phase: survey.Steering}, []string{monday}, "bbbbbb", true},
+		"a link that carried nothing": {&survey.Joined{}, nil, "bbbbbb", true},
+		"yesterday's fleet":           {heard, nil, "bbbbbb", false},
+	} {
+		dir := t.TempDir()
+		first := filepath.Join(dir, "survey-0001-aaaaaa.db")
+		create(first, 1, c.begun)
+		o := node.Options{Site: site, Mission: within(100), From: c.from}
+		must(0, node.UseFolderIn(&o, dir, c.boot))
+		if _, _, err := node.Preview(o); err != nil || (o.Survey == first) != c.resumes {
+			t.Errorf("%s: it gives %s: %v", name, o.Survey, err)
+		}
 	}
 }
