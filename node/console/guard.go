@@ -95,5 +95,10 @@ func (g *guard) crossSite(r *http.Request) bool {
 }
 
 func forwarded(r *http.Request) bool {
-	return r.Header.Get("Forwarded")+r.Header.Get("X-Forwarded-For")+r.Header.Get("X-Real-Ip") != ""
+	for name := range r.Header {
+		if name == "Forwarded" || name == "Via" || name == "X-Real-Ip" || strings.HasPrefix(name, "X-Forwarded-") {
+			return true
+		}
+	}
+	return false
 }

@@ -22,6 +22,7 @@ func TestOnlyTheConsolesOwnPageIsAnswered(t *testing.T) {
 		{"Host", "other.example"}, {"Host", "localhost.other.example:8642"}, {"Host", "192.0.2.1"},
 		{"Origin", "http://other.example"}, {"Origin", "null"}, {"Origin", "http://127.0.0.1:1"},
 		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"X-Forwarded-For", "192.0.2.1"},
+		{"X-Forwarded-Host", "other.example"}, {"Via", "1.1 proxy"},
 	} {
 		for path, body := range map[string]string{"state": "", "site": "", "photo": "", "place": "", "layer?name=prior": "", "action": hold} {
 			if r, _ := call(t, c.URL()+"api/"+path, body, headers...); r.StatusCode != http.StatusForbidden {

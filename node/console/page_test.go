@@ -31,7 +31,7 @@ func TestTheMapViewInABrowser(t *testing.T) {
 	lend(t, c, surveyed(t, reef(30), 40))
 	s.Spectral = &site.Spectral{Wavelengths: []float64{420, 500, 580, 690}}
 	view.Dive, view.Alarms = nil, []Alarm{{Critical, "leak"}}
-	broadcast(t, c, view)
+	shown := broadcast(t, c, view)
 	var photo bytes.Buffer
 	must(t, jpeg.Encode(&photo, picture.Prior(s), nil))
 	c.ShowPhoto(photo.Bytes())
@@ -83,6 +83,19 @@ func TestTheMapViewInABrowser(t *testing.T) {
 	a = b.next(actions, Look)
 	if x := s.Grid.West + 150 - 200/(1.6*box[2]/300); math.Abs(a.At.X-x) > 1 || math.Abs(a.At.Y-(s.Grid.North-150)) > 1 || a.To != 1 {
 		t.Errorf("%+v, want it at x %.1f", a, x)
+	}
+
+	// With a second vehicle, orders go to neither until one is chosen.
+	two := view
+	two.Members = append(slices.Clone(view.Members), Member{ID: 3, Name: "Ray", Orders: true})
+	shown.Store(&two)
+	b.sees("#fate", "Choose a vehicle")
+	b.until(`document.querySelectorAll("#orders :enabled").length === 0`)
+	b.tap(`#fleet [value="3"]`)
+	b.tap(`#orders [value="surface"]`)
+	b.tap("#yes")
+	if a = b.next(actions, Surface); a.To != 3 {
+		t.Errorf("%+v", a)
 	}
 
 	c.server.Close()

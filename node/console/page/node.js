@@ -80,7 +80,12 @@ export const now = () => (node.state?.now ?? 0) + silence() * second;
 
 export const members = () => node.state?.members ?? [];
 
-export const chosen = () => members().find((m) => m.id === node.chosen) ?? members().find((m) => m.orders) ?? members()[0];
+/** Of several vehicles none is chosen by default: the first may be the wrong one, or long gone. */
+export function chosen() {
+  const orderable = members().filter((m) => m.orders);
+  const own = orderable.find((m) => m.id === 0);
+  return members().find((m) => m.id === node.chosen) ?? own ?? (orderable.length > 1 ? undefined : (orderable[0] ?? members()[0]));
+}
 
 /** @returns {Promise<void>} */
 export async function poll() {
@@ -90,6 +95,7 @@ export async function poll() {
   if (state.boot !== before?.boot) {
     node.site = await (await ask("site", {}, 8)).json();
     unheard.clear();
+    node.chosen = Number.NaN; // another process numbers the members afresh
     if (state.track.from > 0) {
       points = 0;
       return poll();
@@ -118,10 +124,11 @@ export const tickets = () =>
  * Sends an action, again if need be: its key makes it act once, and the time of
  * the state on the screen keeps it from acting late.
  * @param {api.Action} action
+ * @param {string | undefined} boot that of the process whose members and legs it names
  */
-export async function send(action) {
+export async function send(action, boot = node.state?.boot) {
   const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const body = { ...action, key, boot: node.state?.boot, when: node.state?.now };
+  const body = { ...action, key, boot, when: node.state?.now };
   /** @type {api.Ticket} */
   const ticket = { ...action, key, when: now(), fate: "sending", why: "" };
   unheard.set(key, ticket);

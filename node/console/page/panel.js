@@ -31,7 +31,7 @@ function showMember(m, samples) {
   show(
     byId("member"),
     make("h2", "", m?.name ?? "Survey"),
-    make("p", "phase", m?.phase ?? "nobody heard yet"),
+    make("p", "phase", m?.phase ?? (members().length > 0 ? "choose one under Fleet" : "nobody heard yet")),
     !!m?.reason && make("small", "", m.reason),
     !!m && (m.stale || !m.at) && make("p", mark(1), m.at ? `Position from ${ago(m.age)}` : "No position yet"),
     make(
@@ -39,7 +39,7 @@ function showMember(m, samples) {
       "figures",
       figure("Depth", typeof m?.depth === "number" ? `${m.depth.toFixed(1)} m` : "–"),
       figure("Course", typeof m?.heading === "number" ? bearing(m.heading) : "–"),
-      m && m.id !== 0 ? figure("Heard", ago(m.age)) : figure("Samples", samples.toLocaleString("en")),
+      m && m.id !== 0 ? figure("Seen", m.at ? ago(m.age) : "–") : figure("Samples", samples.toLocaleString("en")),
     ),
     ...(m?.budgets ?? []).map(gauge),
   );
