@@ -1,6 +1,9 @@
 package node
 
-import "reefnode/node/loop"
+import (
+	"reefnode/node/console"
+	"reefnode/node/loop"
+)
 
 // RunWith is Run, with a test's hand on the worker and the lens.
 var RunWith = run
@@ -12,4 +15,13 @@ var UseFolderIn = (*Options).useFolder
 func ForceSnapshot(w *Worker, memory loop.Memory) {
 	w.lastSnapshotAt = -1 << 20
 	w.snapshot(memory)
+}
+
+// TabletView gives what a tablet's console would show of its peers, each time that it is called.
+func TabletView(core *Core) func() console.View {
+	w := &Watcher{core: core, tablet: true}
+	return func() (v console.View) {
+		w.addPeers(&v)
+		return v
+	}
 }

@@ -78,6 +78,10 @@ func (c *Core) Learn(body survey.Body) error {
 	return err
 }
 
+// Slept moves the link's clock over a time that the process did not see, so that
+// orders expire, and what was heard before it is old.
+func (c *Core) Slept(span time.Duration) { c.sharing.now += span }
+
 // FromLink takes bytes from the link's port.
 func (c *Core) FromLink(data []byte) { c.hear(c.Link.Receive(c.sharing.now, data)) }
 

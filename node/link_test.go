@@ -10,6 +10,7 @@ import (
 
 	"reefnode/estimator"
 	"reefnode/node"
+	"reefnode/node/console"
 	"reefnode/node/link"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
@@ -224,4 +225,46 @@ func TestATabletsOrdersSteerTheVehicle(t *testing.T) {
 		t.Errorf("it ends after %v, %g m from home: %s", m.Elapsed, away(g.Project(s.Start)), m.Reason)
 	}
 	order(survey.Start, geo.LatLon{}, link.Refused, loop.IsFinished)
+}
+
+func TestAnOrderExpiresWhileItsTabletSleeps(t *testing.T) {
+	t.Parallel()
+	s := scene(t, 4)
+	s.Rate = 1
+	d := newLinkedDive(t, s, within(5000), link.Conditions{BitRate: 1000})
+	d.run(30*time.Second, nil)
+	d.tablet.Core.Order(0, survey.Surface, geo.LatLon{})
+	for range 3000 {
+		d.vehicle.Step()
+	}
+	d.tablet.Core.Slept(5 * time.Minute)
+	d.run(30*time.Second, nil)
+	if o, m := d.tablet.Core.Orders()[0], d.vehicle.Core.Loop.Memory(); o.State != link.Expired || m.Phase != survey.Steering {
+		t.Errorf("the order is %s, and the vehicle %s", o.State, m.Phase)
+	}
+}
+
+func TestATabletKeepsAVehiclesLastPlaceAndSaysThatItIsOld(t *testing.T) {
+	t.Parallel()
+	s := scene(t, 4)
+	s.Rate = 1
+	d := newLinkedDive(t, s, within(5000), link.Conditions{BitRate: 100})
+	view := node.TabletView(d.tablet.Core)
+	watch := func(span time.Duration) console.Member {
+		d.run(span, func() bool { view(); return false })
+		return view().Members[0]
+	}
+	if m := watch(time.Minute); m.At == nil || m.Stale || !m.Orders {
+		t.Fatalf("underway it is %+v", m)
+	}
+	d.Cut = func(int, int) bool { return true }
+	if m := watch(35 * time.Second); !m.Stale || !d.tablet.Core.Link.Members()[0].InTouch {
+		t.Errorf("still in touch, it is %+v", m)
+	}
+	d.Cut = nil
+	d.vehicle.Core.Order(0, survey.Surface, geo.LatLon{})
+	m, status := watch(3*time.Minute), d.vehicle.Core.Status()
+	if status.Placed || m.Phase != "finished" || m.At == nil || m.At.Distance(status.At) > 1 || !m.Stale || m.Age < time.Minute || m.Orders {
+		t.Errorf("finished at %+v, it is %+v", status, m)
+	}
 }

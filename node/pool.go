@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"reefnode/estimator"
@@ -37,12 +38,17 @@ func (w *Worker) learn(body survey.Body) {
 	}
 }
 
-// follow adopts another member's refit, unless the map's own was to many more cells.
+// follow adopts another member's refit, unless the map's own was to many more
+// cells, or theirs is so wild that no map can be solved with it.
 func (w *Worker) follow(theirs estimator.Tuning) loop.Event {
-	if 5*theirs.Cells < 4*w.Map.Tuning().Cells {
+	own := w.Map.Tuning()
+	if 5*theirs.Cells < 4*own.Cells {
 		return nil
 	}
-	w.Map.Adopt(theirs)
+	if w.Map.Adopt(theirs); math.IsNaN(w.Map.Uncertainty()) {
+		w.Map.Adopt(own)
+		return nil
+	}
 	return loop.Refitted{Tuning: w.Map.Tuning()}
 }
 

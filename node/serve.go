@@ -72,6 +72,10 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 			w.log.Warn("the process was stalled; dropping the readings that queued up", "for", now.Sub(last))
 			deafUntil = now.Add(rush)
 		}
+		// The monotonic clock stands while a tablet sleeps. A vehicle never does, and its date may leap.
+		if slept := now.Round(0).Sub(last.Round(0)) - now.Sub(last); slept > stall && w.autopilot == nil {
+			core.Slept(slept)
+		}
 		core.Advance(now.Sub(last))
 		last = now
 	}

@@ -26,7 +26,7 @@ type Watcher struct {
 	committed func() uint64
 
 	pending  map[int]int // the ID of each unsettled action, by that of its order
-	origins  []uint64    // the member with ID n is origins[n-1]
+	met      []sighting  // the member with ID n is met[n-1]
 	spectrum []float32   // as last shown
 	photo    []byte
 
@@ -85,7 +85,7 @@ func (w *Watcher) Act(a console.Action) {
 	}
 	order := link.Order{Verb: survey.Verb(a.Kind)}
 	if a.To > 0 {
-		order.To = w.origins[a.To-1]
+		order.To = w.met[a.To-1].origin
 	}
 	if a.Kind == console.Look {
 		order.At = w.core.Loop.Site().Grid.Unproject(a.At)

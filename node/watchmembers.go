@@ -2,24 +2,16 @@ package node
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/planar"
 
 	"reefnode/node/console"
-	"reefnode/node/link"
 	"reefnode/node/loop"
-	"reefnode/node/survey"
 	"reefnode/site/geo"
 )
-
-// alarmLasts is how long a peer's alarm stays on the screen. Its hazards stay for
-// as long as it says that they hold.
-const alarmLasts = time.Minute
 
 // self describes this vehicle or diver.
 func (w *Watcher) self() console.Member {
@@ -82,64 +74,4 @@ func ahead(line []geo.XY, p geo.XY) []geo.XY {
 		}
 	}
 	return slices.Clone(line[next:])
-}
-
-// addPeers adds the link, and those who have been heard on it.
-func (w *Watcher) addPeers(v *console.View) {
-	if w.core.Link == nil {
-		return
-	}
-	peers := w.core.Link.Members()
-	slices.SortStableFunc(peers, func(a, b link.Member) int { return cmp.Compare(a.Name, b.Name) })
-	v.Devices = append(v.Devices, linkHealth(peers))
-	for _, p := range peers {
-		if !slices.Contains(w.origins, p.Origin) {
-			w.origins = append(w.origins, p.Origin)
-		}
-		m := memberOf(p.Status)
-		// A tablet offers orders even with no key, so that the refusal can say what it lacks.
-		m.ID, m.Diver, m.Orders = 1+slices.Index(w.origins, p.Origin), p.Tablet, !p.Tablet && (w.tablet || w.core.sharing.Key != nil)
-		m.Name, m.Age, m.Stale = cmp.Or(p.Name, fmt.Sprint("member ", m.ID)), p.StatusAge, m.Stale || !p.InTouch
-		if p.Tablet {
-			m.Depth = nil // it is only the chart's
-		}
-		if m.At != nil {
-			m.Plan = ahead(p.Route, *m.At)
-		}
-		m.Budgets = slices.DeleteFunc([]console.Budget{percent("Budget", p.Status.Left), percent("Battery", p.Status.Battery)}, unlimited)
-		v.Members = append(v.Members, m)
-
-		faults := slices.Clone(p.Status.Faults)
-		for _, a := range w.core.Loop.Memory().Alarms {
-			if a.Origin == p.Origin && w.core.now-a.Time < alarmLasts && !slices.Contains(faults, a.Event) {
-				faults = append(faults, a.Event)
-			}
-		}
-		for _, name := range faults {
-			v.Alarms = append(v.Alarms, console.Alarm{Level: console.Level(loop.SeverityOf(name)), Text: m.Name + ": " + name})
-		}
-		if w.tablet && !p.Tablet && !p.InTouch && p.Status.Phase != survey.Finished {
-			v.Alarms = append(v.Alarms, console.Alarm{Level: console.Warning, Text: fmt.Sprintf("%s: not heard for %v", m.Name, p.Silent.Round(time.Second))})
-		}
-	}
-}
-
-// linkHealth is a warning unless all who have been heard are still in touch.
-func linkHealth(peers []link.Member) console.Device {
-	d := console.Device{Name: "Link", Level: console.Warning, Detail: "nobody heard yet"}
-	inTouch, silent := 0, time.Duration(math.MaxInt64)
-	for _, p := range peers {
-		if silent = min(silent, p.Silent); p.InTouch {
-			inTouch++
-		}
-	}
-	switch {
-	case inTouch > 0 && inTouch == len(peers):
-		d.Level, d.Detail = console.Fine, fmt.Sprintf("%d in touch, heard %v ago", inTouch, silent.Round(time.Second))
-	case inTouch > 0:
-		d.Detail = fmt.Sprintf("%d of %d in touch", inTouch, len(peers))
-	case len(peers) > 0:
-		d.Detail = "silent for " + silent.Round(time.Second).String()
-	}
-	return d
 }

@@ -172,7 +172,11 @@ func (l *Link) watchPeers() {
 	for _, p := range l.peers {
 		if p != nil && p.inTouch && l.now-p.heardAt > l.patience(p) {
 			p.inTouch = false
-			l.events = append(l.events, Notice{fmt.Sprintf("lost touch with %v", p), true})
+			text := fmt.Sprintf("lost touch with %v", p)
+			if p.status.Located() {
+				text += fmt.Sprintf(", last known to be at %v", l.site.Grid.Unproject(p.status.At))
+			}
+			l.events = append(l.events, Notice{text, true})
 		}
 	}
 }

@@ -24,6 +24,12 @@ type Standing struct {
 	Faults        []string // the hazards that hold
 }
 
+// Located reports that At is a place where it has been, if not the current one.
+// Until a member has set out, it may be no place at all.
+func (s Standing) Located() bool {
+	return s.Placed || s.Phase != survey.Standby && s.Phase != survey.Released
+}
+
 // Site returns the site that is being surveyed.
 func (l *Loop) Site() *site.Site { return l.site }
 
