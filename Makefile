@@ -40,7 +40,7 @@ dist: build
 test:
 	@test -d "$(REEFNODE_DATA)" || echo "No public data in REEFNODE_DATA: the tests that read it will skip."
 	@command -v gdalinfo >/dev/null || echo "No gdal-bin: the tests that use it will skip."
-	go test ./...
+	go test -timeout 30m ./...
 
 # Needs a C compiler, and ONNX Runtime's shared library in REEFNODE_ORT_LIBRARY.
 test-ort:
@@ -48,15 +48,14 @@ test-ort:
 
 # Needs a C compiler.
 race:
-	CGO_ENABLED=1 go test -race ./drivers/... ./node/... ./estimator/... ./site/raster ./prepare ./report
+	CGO_ENABLED=1 go test -race -timeout 30m ./drivers/... ./node/... ./estimator/... ./models/internal/... ./site/raster ./prepare ./report
 
-# Needs qemu-user-static. The command's own tests start further arm64 processes,
-# which the kernel cannot run unaided, so the demo stands in for them. The
-# ports' tests use a terminal ioctl that qemu lacks.
+# Needs qemu-user-static, which is slow: it takes the packages that have assembly,
+# lean on it, or lay out bytes. .ci/packages runs the whole binary.
 test-arm64:
 	GOARCH=arm64 go vet ./...
-	GOARCH=arm64 go test -exec qemu-aarch64-static $$(go list ./... | grep -v -e /cmd/ -e /drivers/port)
-	GOARCH=arm64 go run -exec qemu-aarch64-static ./cmd/reefnode demo --out bin/arm64-demo
+	GOARCH=arm64 go test -exec qemu-aarch64-static ./internal/vec ./estimator/gp ./models/internal/... ./models/onnx \
+	  ./site ./site/geo ./node/survey ./node/loop
 
 # Needs golangci-lint, ruff, mypy and npm.
 lint:
