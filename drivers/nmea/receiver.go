@@ -64,6 +64,12 @@ type stamped struct {
 	time parser.Time
 }
 
+// repeats reports that two sentences tell of one fix, though with fewer digits in one.
+func (s stamped) repeats(last stamped) bool {
+	const rounding = 0.001 / 60 // degrees
+	return s.time.Valid && s.time == last.time && max(math.Abs(s.at.Lat-last.at.Lat), math.Abs(s.at.Lon-last.at.Lon)) < rounding
+}
+
 // Receive takes bytes, cut anywhere; fresh marks the first of a connection. A
 // sentence ends with its checksum, as one in a datagram may have no line end.
 func (r *Receiver) Receive(data []byte, fresh bool) (reports []Report) {
@@ -195,7 +201,7 @@ func (r *Receiver) fix(lat, lon float64, time parser.Time, valid bool) []Report 
 	case r.doubt != "":
 		return []Report{r.doubt}
 	// A relay may go on sending the last fix that it had.
-	case !time.Valid || next != r.last:
+	case !next.repeats(r.last):
 		r.last = next
 		return []Report{Fix(next.at)}
 	}

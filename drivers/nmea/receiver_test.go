@@ -39,6 +39,7 @@ func TestSentences(t *testing.T) {
 		"one fix in two sentences": {bodies: []string{gga, rmc}, want: []Report{float}},
 		"standing still":           {bodies: []string{gga, with(gga, "03.00", "04.00")}, want: []Report{float, float}},
 		"a relay that has stuck":   {bodies: []string{gga, gga, gga}, want: []Report{float}},
+		"stuck, at two precisions": {bodies: []string{gga, with(rmc, "1430.0000", "1430.0004"), gga}, want: []Report{float}},
 		"GLL, north and west":      {bodies: []string{"GPGLL,0130.000,N,00245.000,W,010203,A"}, want: []Report{Fix{Lat: 1.5, Lon: -2.75}}},
 		"no fix yet":               {bodies: []string{"GPGGA,,,,,,0,00,99.99,,,,,,", "GPRMC,,V,,,,,,,,,,N"}, want: []Report{Lost, Lost}},
 		"estimated":                {bodies: []string{with(gga, "E,1", "E,6"), with(rmc, ",A,V", ",E,V")}, want: []Report{Lost, Lost}},
