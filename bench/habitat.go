@@ -54,7 +54,7 @@ func labelledSites() []*labelled {
 // folds returns five folds of blocks for each of some origins.
 func (l *labelled) folds(firstSeed, origins int) (all [][]int) {
 	for i := range origins {
-		all = append(all, classify.BlockFolds(l.labels, 5, l.block, uint64(firstSeed+i)))
+		all = append(all, classify.BlockFolds(l.site.Grid, l.labels, 5, l.block, uint64(firstSeed+i)))
 	}
 	return all
 }

@@ -31,7 +31,7 @@ func rockyPatches() (s *site.Site, labels []classify.Label, rock []float32) {
 
 func blockF1(name string, s *site.Site, labels []classify.Label, o classify.Options) float64 {
 	learn := must(estimator.Classifier(name, s, o))
-	return must(classify.CrossValidate(context.Background(), learn, s.Grid, labels, classify.BlockFolds(labels, 3, 160, 1))).Hard.MacroF1()
+	return must(classify.CrossValidate(context.Background(), learn, s.Grid, labels, classify.BlockFolds(s.Grid, labels, 3, 160, 1))).Hard.MacroF1()
 }
 
 func TestClassifiersReadTheTerrain(t *testing.T) {

@@ -100,10 +100,12 @@ func (c Classifying) classify(ctx context.Context, r *Result, labels []classify.
 	a := &Accuracy{Classifier: c.Name, Labels: len(labels), Cells: len(classify.Pool(s.Grid, labels)), Folds: c.Folds, Block: c.Block}
 	if c.Folds == 0 {
 		return nil
-	} else if !slices.ContainsFunc(labels, func(l classify.Label) bool { return !slices.Equal(l.Shares, labels[0].Shares) }) {
+	}
+	if !slices.ContainsFunc(labels, func(l classify.Label) bool { return !slices.Equal(l.Shares, labels[0].Shares) }) {
 		r.note("The labels in the map all say the same, so its accuracy cannot be measured.")
 		return nil
-	} else if a.Block == 0 {
+	}
+	if a.Block == 0 {
 		a.Block = classify.BlockSize(s.Grid, labels)
 	}
 	validate := func(folds []int, what string) (*Validation, error) {
@@ -118,7 +120,7 @@ func (c Classifying) classify(ctx context.Context, r *Result, labels []classify.
 		return err
 	}
 	r.Summary.Accuracy = a
-	a.Blocks, err = validate(classify.BlockFolds(labels, c.Folds, a.Block, c.Seed), fmt.Sprintf("block of %g m", a.Block))
+	a.Blocks, err = validate(classify.BlockFolds(s.Grid, labels, c.Folds, a.Block, c.Seed), fmt.Sprintf("block of %g m", a.Block))
 	return err
 }
 

@@ -84,6 +84,18 @@ func TestLearnersRepeatThemselvesAndTakeOneLabel(t *testing.T) {
 	}
 }
 
+func TestAForestOfManyLabelsKeepsTheirPrevalence(t *testing.T) {
+	wide, rng := geo.Grid{EPSG: 32755, Cell: 10, Width: 150, Height: 100}, rand.New(rand.NewPCG(1, 1))
+	var labels []Label
+	for cell := range wide.Cells() {
+		labels = append(labels, Label{At: wide.Centre(cell), Shares: oneHot(rng.IntN(10)/9, 2)})
+	}
+	blank := Space{wide, 1, func(_ int, x []float32) { x[0] = 0 }, false}
+	if rare := Forest(blank, 1)(labels)([]int{0}).Shares[1]; rare < 0.09 || rare > 0.11 {
+		t.Errorf("a class with a tenth of the labels has a share of %.3f", rare)
+	}
+}
+
 func TestPoolGivesProportions(t *testing.T) {
 	a, b := grid.Centre(7), grid.Centre(3)
 	got := Pool(grid, []Label{{At: a, Shares: []float32{1, 0}}, {At: b, Shares: []float32{0, 1}}, {At: geo.XY{X: a.X + 4, Y: a.Y}, Shares: []float32{0.5, 0.5}}})
@@ -129,8 +141,12 @@ func TestSmoteStaysBetweenNeighboursOfAClass(t *testing.T) {
 }
 
 func TestNothingHeldOutIsTrainedOn(t *testing.T) {
-	labels := slices.Concat(drawn(200, 3), drawn(100, 3)) // some cells have two
-	for name, folds := range map[string][]int{"random": RandomFolds(grid, labels, 5, 1), "blocks": BlockFolds(labels, 5, 80, 1)} {
+	labels := slices.Concat(drawn(200, 3), drawn(100, 3))
+	for i := range 100 { // these cells have two, in opposite corners
+		a, b := &labels[i].At, &labels[200+i].At
+		a.X, a.Y, b.X, b.Y = a.X-4, a.Y-4, b.X+4, b.Y+4
+	}
+	for name, folds := range map[string][]int{"random": RandomFolds(grid, labels, 5, 1), "blocks": BlockFolds(grid, labels, 5, 80, 1)} {
 		var lock sync.Mutex
 		near, tested := 0, 0
 		spy := func(train []Label) Model {
@@ -161,7 +177,7 @@ func TestNothingHeldOutIsTrainedOn(t *testing.T) {
 			t.Errorf("%s: %d held-out cells touch a training cell", name, near)
 		}
 	}
-	if _, err := CrossValidate(context.Background(), nil, grid, labels, BlockFolds(labels, 5, 1e9, 1)); !errors.Is(err, ErrOneFold) {
+	if _, err := CrossValidate(context.Background(), nil, grid, labels, BlockFolds(grid, labels, 5, 1e9, 1)); !errors.Is(err, ErrOneFold) {
 		t.Error(err)
 	}
 	if got := BlockSize(grid, labels); got != 50 {

@@ -19,11 +19,14 @@ func RandomFolds(g geo.Grid, labels []Label, k int, seed uint64) []int {
 }
 
 // BlockFolds deals square blocks, of a side in metres, into k folds. The seed
-// sets the blocks' origin too.
-func BlockFolds(labels []Label, k int, side float64, seed uint64) []int {
+// sets the blocks' origin too. A label goes by its cell's centre, or a cell on a
+// block's edge would be both trained on and tested.
+func BlockFolds(g geo.Grid, labels []Label, k int, side float64, seed uint64) []int {
 	rng := rand.New(rand.NewPCG(seed, 0x626c6f63))
 	east, north := rng.Float64(), rng.Float64()
 	return deal(labels, k, rng, func(p geo.XY) [2]int {
+		cell, _ := g.Index(p)
+		p = g.Centre(cell)
 		return [2]int{int(math.Floor(p.X/side + east)), int(math.Floor(p.Y/side + north))}
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 const (
 	forestTrees = 128
-	forestLimit = 5000 // examples
+	treeLimit   = 3750 // examples
 	// bearings is how many directions position may be split along. Habitats run
 	// along a shore or a ridge, and seldom along the grid.
 	bearings = 8
@@ -22,13 +22,14 @@ func Forest(s Space, seed uint64) Learner {
 	return func(train []Label) Model {
 		rng := rand.New(rand.NewPCG(seed, 0x74726565))
 		s := s.fitted(train, bearings)
-		examples, classes := s.examples(train, forestLimit, rng), len(train[0].Shares)
+		examples, classes := s.examples(train, len(train), rng), len(train[0].Shares)
 		g := grower{rng: rng, order: rng.Perm(s.Dims), all: make([]float32, classes), below: make([]float32, classes)}
 		roots := make([]int32, forestTrees)
 		for i := range roots {
 			// Leaving some out of each tree keeps one odd label from owning its surroundings.
+			// They are drawn without regard to class, which would inflate the rare ones' cover.
 			rng.Shuffle(len(examples), func(a, b int) { examples[a], examples[b] = examples[b], examples[a] })
-			roots[i] = g.grow(examples[len(examples)/4:])
+			roots[i] = g.grow(examples[max(len(examples)/4, len(examples)-treeLimit):])
 		}
 		return s.model(classes, func(x [][]float32, into Prediction) {
 			for _, root := range roots {

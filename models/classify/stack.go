@@ -46,7 +46,7 @@ func Stack(g geo.Grid, seed uint64, learners ...Learner) Learner {
 func misses(g geo.Grid, seed uint64, learners []Learner, labels []Label) [][]float32 {
 	// In order of place, so that the folds do not depend on that of a table's rows.
 	labels = slices.SortedStableFunc(slices.Values(labels), func(a, b Label) int { return slices.Compare([]float64{a.At.X, a.At.Y}, []float64{b.At.X, b.At.Y}) })
-	all, folds := make([][]float32, len(learners)), BlockFolds(labels, stackFolds, BlockSize(g, labels), seed)
+	all, folds := make([][]float32, len(learners)), BlockFolds(g, labels, stackFolds, BlockSize(g, labels), seed)
 	for fold, held := 0, 0; fold < stackFolds && held < stackEnough; fold++ {
 		train, test := split(labels, folds, fold)
 		if train == nil || test == nil {

@@ -157,7 +157,7 @@ func (e *experiment) learn(ctx context.Context, t *patches.Trainer, layers []pat
 // folds are the same in every setting, so that differences are paired.
 func (e *experiment) score(ctx context.Context, described *site.Site, s Setting, seed uint64) (scores []Score, err error) {
 	g := described.Grid
-	folds := map[string][]int{Random: classify.RandomFolds(g, e.labels, e.Folds, seed), Blocks: classify.BlockFolds(e.labels, e.Folds, e.Block, seed)}
+	folds := map[string][]int{Random: classify.RandomFolds(g, e.labels, e.Folds, seed), Blocks: classify.BlockFolds(g, e.labels, e.Folds, e.Block, seed)}
 	for _, name := range e.Classifiers {
 		learner, err := estimator.Classifier(name, described, classify.Options{Seed: seed, NoPosition: true})
 		if err != nil {
