@@ -108,26 +108,38 @@ func (e *Encoder) readShape() error {
 	return fmt.Errorf("its input, of shape %v, is not a square patch of at most %d samples a side %s", shape, MaxSize, layout)
 }
 
-// Arrange picks the encoder's layers from those at hand. Priors are matched by
-// their files' names if all of those are there, and otherwise in order.
-func (e *Encoder) Arrange(have []Layer) ([]Layer, error) {
-	priors := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return l.Kind != Prior })
-	var named []Layer
-	wanted, others := 0, slices.Clone(priors)
+// priors returns one for each that the encoder takes: the one of its file's name,
+// or else the next of those that no name claims.
+func (e *Encoder) priors(have []Layer) ([]Layer, error) {
+	others := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return l.Kind != Prior })
+	var priors []Layer
+	var unnamed []int
+	given := len(others)
 	for i, kind := range e.kinds {
 		if kind != Prior {
 			continue
 		}
-		wanted++
 		if at := slices.IndexFunc(others, func(l Layer) bool { return e.files != nil && l.File == e.files[i] }); at >= 0 {
-			named = append(named, others[at])
+			priors = append(priors, others[at])
 			others = slices.Delete(others, at, at+1)
+		} else {
+			priors, unnamed = append(priors, Layer{}), append(unnamed, len(priors))
 		}
 	}
-	if len(named) == wanted {
-		priors = named
-	} else if len(priors) != wanted {
-		return nil, fmt.Errorf("it takes %d --prior rasters, and there are %d; its layers are %s", wanted, len(priors), e.describe())
+	if unnamed != nil && len(unnamed) != len(others) {
+		return nil, fmt.Errorf("it takes %d --prior rasters, and there are %d; its layers are %s", len(priors), given, e.describe())
+	}
+	for i, at := range unnamed {
+		priors[at] = others[i]
+	}
+	return priors, nil
+}
+
+// Arrange picks the encoder's layers from those at hand.
+func (e *Encoder) Arrange(have []Layer) ([]Layer, error) {
+	priors, err := e.priors(have)
+	if err != nil {
+		return nil, err
 	}
 	var layers []Layer
 	channels := 0

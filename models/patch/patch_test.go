@@ -153,7 +153,7 @@ func TestArrange(t *testing.T) {
 	}
 	x, y := field(Prior, "x", east), field(Prior, "y", east)
 	for want, have := range map[string][]Layer{
-		"a b d": {b, x, a, d}, "y x d": {y, x, d}, "takes 2 --prior rasters": {a, d}, "needs a --depth": {a, b},
+		"a b d": {b, x, a, d}, "y x d": {y, x, d}, "x b d": {b, x, d}, "takes 2 --prior rasters": {a, d}, "needs a --depth": {a, b},
 		"has 1 bands, and b has 2": {a, field(Prior, "b", east, east), d},
 	} {
 		layers, err := e.Arrange(have)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 
 	"reefnode/estimator"
+	"reefnode/internal/version"
 	"reefnode/internal/whole"
 	"reefnode/models/classify"
 	"reefnode/models/patch"
@@ -34,6 +36,10 @@ const (
 
 var splits = []string{Random, Blocks}
 
+// build names the program. Another may train or classify otherwise, and its runs
+// must not be compared with these.
+var build = version.Digest
+
 // Score is a classifier's cross-validated macro F1 on one run's features.
 type Score struct {
 	Setting
@@ -48,6 +54,7 @@ type Score struct {
 type experiment struct {
 	*plan
 	scene    *Scene
+	build    string
 	labels   []classify.Label
 	labelled *site.Site // with only the labelled cells mapped
 }
@@ -59,8 +66,12 @@ func RunGrid(ctx context.Context, d Design) (r *Findings, err error) {
 	if err := d.spare(d.Labels, filepath.Join(d.Out, TableFile), filepath.Join(d.Out, SummaryFile)); err != nil {
 		return nil, err
 	}
+	program, err := build()
+	if err != nil {
+		return nil, err
+	}
 	err = visit(ctx, d.Options, func(scene *Scene) error {
-		e := &experiment{plan: newPlan(d, scene), scene: scene}
+		e := &experiment{plan: newPlan(d, scene), scene: scene, build: program}
 		if err := e.readLabels(); err != nil {
 			return err
 		}
@@ -88,10 +99,15 @@ func RunGrid(ctx context.Context, d Design) (r *Findings, err error) {
 
 func (e *experiment) run(ctx context.Context, s Setting, seed uint64, stage string) (scores []Score, before bool, err error) {
 	key := sha256.New()
-	fmt.Fprint(key, s, seed, e.labels, e.scene.site.Grid, e.Classifiers, e.Folds, e.Block)
+	fmt.Fprint(key, e.build, s, seed, e.labels, e.scene.site.Grid, e.Classifiers, e.Folds, e.Block)
 	features := func() (*site.Site, error) { return e.scene.site, nil }
 	if s.Learner == Terrain {
-		fmt.Fprint(key, e.scene.stack.Mean, e.scene.stack.SD)
+		// Terrain is of the whole site, whichever layers were picked. A hash takes anything.
+		_ = binary.Write(key, binary.LittleEndian, e.scene.site.Mapped)
+		_ = binary.Write(key, binary.LittleEndian, e.scene.site.Depth)
+		for _, band := range e.scene.site.Prior {
+			_ = binary.Write(key, binary.LittleEndian, band.Values)
+		}
 	} else {
 		layers := e.shifted(s, seed)
 		t, err := e.begin(s, layers, seed)

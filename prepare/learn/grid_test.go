@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"reefnode/internal/version"
 	"reefnode/models/patch"
 	"reefnode/models/train/patches"
 )
@@ -58,7 +59,7 @@ func TestAGridResumesAndFindsThatFusionHelps(t *testing.T) {
 	if f.Resumed != 7 || len(f.Claims) != 2 || f.Claims[1].Split != Blocks || f.Claims[1].Gain.Mean < 0.1 {
 		t.Errorf("%d resumed; claims %+v", f.Resumed, f.Claims)
 	}
-	for _, want := range []string{"1 rows are left out (outside the mapped area): line 2", "wreck has one example, so it cannot be both learnt and tested: line 8"} {
+	for _, want := range []string{"left out, outside the mapped area: 1 row (line 2)", "wreck has one example, so it cannot be both learnt and tested: line 8"} {
 		if !strings.Contains(f.Summary, want) {
 			t.Errorf("no %q in\n%s", want, f.Summary)
 		}
@@ -69,5 +70,10 @@ func TestAGridResumesAndFindsThatFusionHelps(t *testing.T) {
 	d.Seeds, d.Training.Steps = 1, 5
 	if f, err := RunGrid(t.Context(), d); err != nil || f.Resumed != 1 {
 		t.Errorf("with other steps, only the terrain's run should be kept: %+v, %v", f, err)
+	}
+	build = func() (string, error) { return "another", nil }
+	defer func() { build = version.Digest }()
+	if f, err := RunGrid(t.Context(), d); err != nil || f.Resumed != 0 {
+		t.Errorf("another build should keep no run: %+v, %v", f, err)
 	}
 }

@@ -45,25 +45,13 @@ func (e *experiment) readLabels() error {
 		e.scene.warn("%s", note)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(lost)) {
-		e.scene.warn("%d rows are left out (%s): %s", len(lost[reason]), reason, lines(lost[reason]))
+		e.scene.warn("left out, %s: %s", reason, table.ListLines(lost[reason]))
 	}
 	for class, at := range byClass {
 		if len(at) == 1 {
-			e.scene.warn("%s has one example, so it cannot be both learnt and tested: %s", s.Classes[class], lines(at))
+			e.scene.warn("%s has one example, so it cannot be both learnt and tested: line %d", s.Classes[class], at[0])
 		}
 	}
 	e.Block = cmp.Or(e.Block, classify.BlockSize(s.Grid, e.labels))
 	return nil
-}
-
-func lines(numbers []int) string {
-	const shown = 20
-	text := fmt.Sprint("line ", numbers[0])
-	for _, n := range numbers[1:min(shown, len(numbers))] {
-		text += fmt.Sprint(", ", n)
-	}
-	if len(numbers) > shown {
-		text += fmt.Sprintf(" and %d more", len(numbers)-shown)
-	}
-	return text
 }

@@ -107,6 +107,11 @@ func visit(ctx context.Context, o Options, use func(*Scene) error) error {
 			}
 		}
 		scene := &Scene{Shape: o.Shape, Reason: "as given", site: s}
+		for _, note := range s.Notes {
+			if warning, ok := strings.CutPrefix(note, "Warning: "); ok {
+				scene.warn("%s", strings.TrimSuffix(warning, "."))
+			}
+		}
 		if scene.Side == 0 {
 			if scene.Side, scene.Reason, err = patch.Propose(layers, o.Offset, o.Habitat); err != nil {
 				return err
