@@ -96,7 +96,9 @@ func (c Classifying) classify(ctx context.Context, r *Result, labels []classify.
 			return p
 		}
 	}
-	r.Summary.Classifier = c.Name
+	if r.Summary.Classifier = c.Name; evened(c.Name) {
+		r.note("The %s classifier evens out its classes, so its rasters show too much of the rare ones. The totals are those of %s.", c.Name, live)
+	}
 	a := &Accuracy{Classifier: c.Name, Labels: len(labels), Cells: len(classify.Pool(s.Grid, labels)), Folds: c.Folds, Block: c.Block}
 	if c.Folds == 0 {
 		return nil

@@ -8,7 +8,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"reefnode/estimator"
@@ -70,14 +69,14 @@ func (t Tables) addLabels(r *Result, rows *table.Samples) ([]Sample, []classify.
 		left[x.Reason] = append(left[x.Reason], x.Line)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(left)) {
-		r.note("%s: left out, %s: %s.", file, reason, listLines(left[reason]))
+		r.note("%s: left out, %s: %s.", file, reason, table.ListLines(left[reason]))
 	}
 	for class, name := range rows.Classes {
 		switch found := lines[class]; {
 		case found == nil:
 			r.note("%s: no label in the map is of class %q.", file, name)
 		case class >= own:
-			r.note("%s: %q is not one of the site's classes, and was added: %s.", file, name, listLines(found))
+			r.note("%s: %q is not one of the site's classes, and was added: %s.", file, name, table.ListLines(found))
 		}
 		if len(lines[class]) == 1 {
 			r.note("%s: class %q has only one label (line %d). It is mapped, but cannot be learnt once that is held out: its F1 is 0.", file, name, lines[class][0])
@@ -88,21 +87,6 @@ func (t Tables) addLabels(r *Result, rows *table.Samples) ([]Sample, []classify.
 
 func (r *Result) note(format string, args ...any) {
 	r.Summary.Notes = append(r.Summary.Notes, fmt.Sprintf(format, args...))
-}
-
-// listLines counts some lines of a table, and gives the first of them.
-func listLines(lines []int) string {
-	const most = 12
-	var numbers []string
-	for _, line := range lines[:min(most, len(lines))] {
-		numbers = append(numbers, strconv.Itoa(line))
-	}
-	if len(lines) == 1 {
-		return "1 row (line " + numbers[0] + ")"
-	} else if len(lines) > most {
-		numbers = append(numbers, fmt.Sprintf("and %d more", len(lines)-most))
-	}
-	return fmt.Sprintf("%d rows (lines %s)", len(lines), strings.Join(numbers, ", "))
 }
 
 // classify runs the classifier on the labels, and on the photos too if it was
@@ -123,6 +107,23 @@ func (t Tables) classify(ctx context.Context, r *Result, labels []classify.Label
 		return nil
 	}
 	return c.classify(ctx, r, labels)
+}
+
+// evened reports whether a classifier evens out its classes. Its shares then
+// overstate the rare ones, and do not add up to areas.
+func evened(classifier string) bool {
+	return slices.Contains([]string{"gpc", "bnn", "svm"}, classifier)
+}
+
+// totalled returns the layers to write, and puts their totals in the summary.
+func (r *Result) totalled() *layers {
+	l := predict(r.Map)
+	if evened(r.Summary.Classifier) {
+		r.Summary.addTotals(r.Map, l)
+		return r.reclass(l)
+	}
+	r.Summary.addTotals(r.Map, r.reclass(l))
+	return l
 }
 
 // reclass puts the classifier's cover in place of the live map's, if there is one.
