@@ -196,6 +196,9 @@ func build(ctx context.Context, o Options) (*site.Site, error) {
 	if err := addLayers(ctx, s, in, o); err != nil {
 		return nil, err
 	}
+	if err := noteOverlap(s, in); err != nil {
+		return nil, err
+	}
 	if o.Library != "" {
 		o.report("Fitting the models", 0)
 	}

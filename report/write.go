@@ -37,9 +37,8 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 	if err = cmp.Or(err, r.checkCube()); err != nil {
 		return err
 	}
-	l := r.reclass(predict(r.Map))
+	l := r.totalled()
 	r.Summary.Site, r.Summary.Synthetic = s.Name, s.Synthetic
-	r.Summary.addTotals(r.Map, l)
 	r.Summary.Warning = r.warning()
 	if r.Summary.Version = version.String(); r.Command != nil {
 		r.Summary.note(r.Command())

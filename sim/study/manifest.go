@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"reefnode/internal/version"
 	"reefnode/internal/whole"
 	"reefnode/report/picture"
 )
@@ -29,11 +30,7 @@ type manifest struct {
 }
 
 func newManifest(st *stage) (*manifest, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	program, err := os.ReadFile(path)
+	program, err := version.Digest()
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +38,7 @@ func newManifest(st *stage) (*manifest, error) {
 	if err := picture.WritePNG(&png, picture.Masks(st.world.Site)); err != nil {
 		return nil, err
 	}
-	m := &manifest{Program: digest(program), Design: st.Design, Map: png.Bytes()}
+	m := &manifest{Program: program, Design: st.Design, Map: png.Bytes()}
 	m.ID = m.identity()
 	return m, nil
 }
