@@ -2,6 +2,7 @@ package estimator
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -115,6 +116,34 @@ func (m *Map) labelSums(s Summaries) (Summaries, error) {
 		return s, err
 	}
 	return Summaries{Cells: s.Cells, Sums: spreadOut(s.Sums, append(everyIndex(m.own), added...), m.labels.width), Added: m.labels.Added}, nil
+}
+
+// witnesses is how many labelled cells it takes to tell how common a class is.
+const witnesses = 30
+
+// confine holds the added classes in the labels' estimate near where they were
+// seen, while there are few labels. The label that adds a class is not a fair
+// draw: regression alone would take the first sight of kelp for a site of it.
+func (m *Map) confine(x Moments, cells []int) {
+	if x.Width <= m.own || m.labels == nil || len(m.labels.Cells) >= witnesses {
+		return
+	}
+	l, g, reach := m.labels, m.site.Grid, m.patchSize()
+	for class := m.own; class < x.Width; class++ {
+		var seen []geo.XY
+		for row, cell := range l.Cells {
+			if l.row(row)[2+class] > 0 {
+				seen = append(seen, g.Centre(int(cell)))
+			}
+		}
+		for i, cell := range cells {
+			belief := float64(len(l.Cells)) / witnesses
+			for _, at := range seen {
+				belief = max(belief, math.Exp(-at.Distance(g.Centre(cell))/reach))
+			}
+			x.Mean[i*x.Width+class] *= float32(belief)
+		}
+	}
 }
 
 // makeRoom widens an estimate of the site's own classes to those of the labels.

@@ -48,6 +48,22 @@ func TestAClassFirstSeenMidDiveIsAdded(t *testing.T) {
 	}
 }
 
+func TestOneSightOfANewClassDoesNotCoverTheSite(t *testing.T) {
+	samples := draw(3, 20)
+	for _, m := range []*estimator.Map{fresh("default"), fitted(fresh("default"), samples)} {
+		must(0, m.AddNamed(samples[0].at, 0, []string{"kelp", "coral"}, []float32{2. / 3, 1. / 3}))
+		m.Refit()
+		var overall float32
+		for shares := range slices.Chunk(m.Cover(m.Cells()).Mean, 4) {
+			overall += shares[3] / float32(len(m.Cells()))
+		}
+		cell, _ := m.Site().MappedCell(samples[0].at)
+		if here := m.Cover([]int{cell}).Mean[3]; here < 0.4 || overall > 0.1 {
+			t.Errorf("kelp is %g where it was seen, and %g overall", here, overall)
+		}
+	}
+}
+
 func TestAddedClassesAreMergedByName(t *testing.T) {
 	places, names := draw(5, 2), []string{"kelp", "urchins"}
 	a, b, both := fresh("default"), fresh("default"), fresh("default")

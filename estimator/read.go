@@ -15,6 +15,7 @@ func (m *Map) cover(predict predictor) Moments {
 	for _, s := range m.informed() {
 		each = append(each, s.decode(gather(s.channels, predict)))
 	}
+	m.confine(each[len(each)-1], predict.cells)
 	return m.fuse(each)
 }
 
