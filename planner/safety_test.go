@@ -25,6 +25,7 @@ func mapOf(t *testing.T, s *site.Site, look func(cell int) float32) *estimator.M
 		band.Values = append(band.Values, look(cell))
 	}
 	s.Prior, s.Classes = []site.Band{band}, []string{"coral", "sand"}
+	s.Learned = s.Prior // in place of terrain, so that cells are alike by their look alone
 	m, err := estimator.New(s, "default")
 	if err != nil {
 		t.Fatal(err)

@@ -40,10 +40,11 @@ func commandsOf(page string) (commands [][]string) {
 const manualStart, manualAutopilot, manualSpectrometer = "-14.693061,145.457194", "tcp:127.0.0.1:5777", "serial:/dev/ttyUSB0:115200"
 
 var (
-	// standIns are the generated files that take the place of the manual's.
+	// standIns are the generated files, and what is true of them, that take the place of the manual's.
 	standIns = map[string]string{
 		`landsat\.\w+|LC08_.*|backscatter\.tif`: "prior.tif", `bathymetry\.tif`: "depth.tif", `(area|moorings)\.\w+`: "boundary.geojson",
-		`library\.xlsx`: "library.csv", `synthetic-reef\.site`: "reef.site",
+		`library\.xlsx`: "library.csv", `synthetic-reef\.site`: "reef.site", `grabs\.csv`: "labels.csv",
+		"substrate": "label", "up": "down",
 	}
 	// A command is only parsed if it is a fragment, never ends, or has a device or a file with no stand-in.
 	onlyParsed = regexp.MustCompile(`^(hil|tablet|calibrate|infer) |\.\.\.|--(watch|passive|link|camera|calibration|clock|origin|config|keep-out|track|positions|patch-side)\b` +

@@ -104,7 +104,7 @@ func TestRawSatelliteScenesAreMappedButNotFlown(t *testing.T) {
 		{must(filepath.Glob(filepath.Join(need.Data(t, "lizard-s2"), "*.img"))), inspect.Site{Width: 1039, Height: 1057, Bands: 6, Geotransform: [6]float64{329120, 10, 0, 8382280, 0, -10}}},
 		{[]string{need.Data(t, "swampy-l8-s2", "Ls8sub.hdr")}, inspect.Site{Width: 443, Height: 305, Bands: 7, Geotransform: [6]float64{636325, 25, 0, 7880850, 0, -25}}},
 	} {
-		got := reefnode[inspect.Site](t, slices.Concat([]string{"prepare", "--out", filepath.Join(t.TempDir(), "a.site"), "--prior"}, c.files)...)
+		got := reefnode[inspect.Site](t, slices.Concat([]string{"prepare", "--out", filepath.Join(t.TempDir(), "a.site"), "--mask", "none", "--prior"}, c.files)...)
 		if got.Flyable || got.MappedCells != c.want.Width*c.want.Height || got.Bands != c.want.Bands || got.Geotransform != c.want.Geotransform {
 			t.Errorf("%s gives %+v", c.files[0], got)
 		}
