@@ -66,13 +66,15 @@ func (l *labelled) f1(learn classify.Learner, origins [][]int) (each []float64) 
 	return each
 }
 
-// forest has scikit-learn's random forest predict the same folds.
-func (l *labelled) forest(origins [][]int) []float64 {
+// forest has scikit-learn's random forest predict the same folds, as it does, and
+// then picking its classes as the default does.
+func (l *labelled) forest(origins [][]int) (plain, favouring []float64) {
 	var classes []int
 	for _, label := range l.labels {
 		classes = append(classes, classify.Greatest(label.Shares))
 	}
-	return askScript("habitat.py", "forest", map[string]any{"Rasters": l.rasters, "Places": l.places, "Classes": classes, "Folds": origins}).Gains
+	f1 := askScript("habitat.py", "forest", map[string]any{"Rasters": l.rasters, "Places": l.places, "Classes": classes, "Folds": origins}).Gains
+	return f1[:len(origins)], f1[len(origins):]
 }
 
 // habitat compares the default and the live map with the random forest, on 20 origins of blocks.
@@ -80,12 +82,13 @@ func habitat() {
 	header("site", "labels", "classifier", "macro F1", "SD over origins", "over the forest")
 	for _, l := range labelledSites() {
 		origins := l.folds(1, 20)
-		forest := l.forest(origins)
+		forest, favouring := l.forest(origins)
 		show := func(name string, f1 []float64) {
 			mean, sd := stat.MeanStdDev(f1, nil)
 			row(l.name, len(l.labels), name, fmt.Sprintf("%.3f", mean), fmt.Sprintf("%.3f", sd), fmt.Sprintf("%+.1f%%", 100*mean/stat.Mean(forest, nil)-100))
 		}
 		show("random forest", forest)
+		show("forest, favouring rare classes", favouring)
 		for _, name := range []string{"default", "gpr"} {
 			show(name, l.f1(must(estimator.Classifier(name, l.site, classify.Options{Seed: 1})), origins))
 		}

@@ -42,19 +42,27 @@ def features(paths: list[str], lats: list[float], lons: list[float]) -> Array:
     return np.array(columns).T
 
 
+def favouring(chances: Array, counts: Array) -> NDArray[np.intp]:
+    """The default's way to pick a class, which favours the rare ones."""
+    plausible = chances >= np.minimum(0.15, chances.max(axis=1, keepdims=True))
+    return np.asarray(np.argmax(plausible * chances / np.sqrt(counts + 2), axis=1))
+
+
 def main() -> None:
     given = json.loads(Path(sys.argv[2]).read_text())
     lats, lons = ([place[key] for place in given["Places"]] for key in ("lat", "lon"))
     x, y = features(given["Rasters"], lats, lons), np.array(given["Classes"])
     scores = []
     for folds in np.array(given["Folds"]):
-        predicted = np.zeros_like(y)
+        predicted = np.zeros((2, len(y)), dtype=y.dtype)
         for fold in np.unique(folds):
             held = folds == fold
-            forest = RandomForestClassifier(300, random_state=0)
-            predicted[held] = forest.fit(x[~held], y[~held]).predict(x[held])
-        scores.append(f1_score(y, predicted, average="macro"))
-    json.dump({"Gains": scores}, sys.stdout)
+            forest = RandomForestClassifier(300, random_state=0).fit(x[~held], y[~held])
+            chances, counts = forest.predict_proba(x[held]), np.bincount(y[~held])[forest.classes_]
+            predicted[0, held] = forest.classes_[chances.argmax(axis=1)]
+            predicted[1, held] = forest.classes_[favouring(chances, counts.astype(np.float64))]
+        scores.append([f1_score(y, each, average="macro") for each in predicted])
+    json.dump({"Gains": np.transpose(scores).ravel().tolist()}, sys.stdout)
 
 
 main()

@@ -116,14 +116,24 @@ func evened(classifier string) bool {
 }
 
 // totalled returns the layers to write, and puts their totals in the summary.
+// Only the live map has intervals on totals, so another's are stretched to hold
+// them: a class decision moves a total by more than many labels leave in doubt.
 func (r *Result) totalled() *layers {
-	l := predict(r.Map)
-	if evened(r.Summary.Classifier) {
-		r.Summary.addTotals(r.Map, l)
+	l, s := predict(r.Map), &r.Summary
+	if s.addTotals(r.Map, l); r.classified == nil || evened(s.Classifier) {
 		return r.reclass(l)
 	}
-	r.Summary.addTotals(r.Map, r.reclass(l))
+	site, boundary := s.Totals, s.BoundaryTotals
+	s.addTotals(r.Map, r.reclass(l))
+	stretch(s.Totals, site)
+	stretch(s.BoundaryTotals, boundary)
 	return l
+}
+
+func stretch(totals, over []Total) {
+	for i, t := range over {
+		totals[i].Low, totals[i].High = min(totals[i].Low, t.Low), max(totals[i].High, t.High)
+	}
 }
 
 // reclass puts the classifier's cover in place of the live map's, if there is one.

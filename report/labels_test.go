@@ -9,7 +9,7 @@ import (
 	"reefnode/site"
 )
 
-func TestAClassifierThatEvensOutClassesDoesNotSetTheTotals(t *testing.T) {
+func TestEveryClassifiersIntervalsHoldTheLiveMaps(t *testing.T) {
 	s, _, err := site.Open("../testdata/format-2.site")
 	if err != nil {
 		t.Fatal(err)
@@ -38,7 +38,10 @@ func TestAClassifierThatEvensOutClassesDoesNotSetTheTotals(t *testing.T) {
 	if l, got := made("svm"); !reflect.DeepEqual(got, want) || reflect.DeepEqual(l.class, liveMap.class) {
 		t.Errorf("the svm should make its own map, with the totals %v; it has %v", want, got)
 	}
-	if _, got := made("default"); reflect.DeepEqual(got, want) {
-		t.Error("the default's totals should be those of its own cover")
+	_, got := made("default")
+	for i, own := range got {
+		if own.Share == want[i].Share || own.Low > min(own.Share, want[i].Low) || own.High < max(own.Share, want[i].High) {
+			t.Errorf("the default should have its own total, in an interval that holds %v; it has %v", want[i], own)
+		}
 	}
 }

@@ -37,9 +37,9 @@ func Balanced(g geo.Grid, learn Learner) Learner {
 			}
 		}
 		return func(cells []int) Prediction {
-			p, claims := model(cells), make([]float32, len(weights))
+			p, claims, before := model(cells), make([]float32, len(weights)), make([]float32, len(weights))
 			for i := range cells {
-				shares, _ := p.row(i)
+				shares, variance := p.row(i)
 				least := min(plausible, slices.Max(shares))
 				for class, share := range shares {
 					if claims[class] = 0; share >= least {
@@ -47,7 +47,12 @@ func Balanced(g geo.Grid, learn Learner) Learner {
 					}
 				}
 				p.Class[i] = Greatest(claims)
+				// The truth is no nearer for the move, so the variance about the new share grows.
+				copy(before, shares)
 				lead(shares, p.Class[i])
+				for class, share := range shares {
+					variance[class] += (share - before[class]) * (share - before[class])
+				}
 			}
 			return p
 		}

@@ -230,6 +230,9 @@ func TestBalancedFavoursAPlausibleRareClassAndKeepsItAhead(t *testing.T) {
 		if !slices.EqualFunc(p.Shares, want, func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) || p.Class[0] != Greatest(want) || p.Class[0] != Greatest(p.Shares) {
 			t.Errorf("%v gives %v", given, p)
 		}
+		if moved := given[0] - want[0]; math.Abs(float64(p.Variance[0]-moved*moved)) > 1e-4 {
+			t.Errorf("a share that moved by %g has a variance of %g", moved, p.Variance[0])
+		}
 	}
 	check([]float32{0.5, 0.2, 0.3, 0}, []float32{0.4, 0.2, 0.40001, 0})
 	check([]float32{0.3, 0.29, 0.14, 0.27}, []float32{0.3, 0.29, 0.14, 0.27})
