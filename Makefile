@@ -24,6 +24,8 @@ build:
 demo: build
 	bin/reefnode demo
 
+# A release is stamped with its tag or commit, whatever the machine's GOFLAGS say.
+dist: BUILD += -buildvcs=auto
 dist: build
 	rm -rf dist && mkdir -p dist/completions
 	for shell in bash zsh fish powershell; do bin/reefnode completion $$shell > dist/completions/reefnode.$$shell || exit; done
