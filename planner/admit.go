@@ -42,6 +42,13 @@ func (p *Planner) admit() (start int, err error) {
 		}
 		return 0, fmt.Errorf("no navigable route joins the start to the recovery point%s", hint)
 	}
+	// A vehicle that cannot line up on a cramped recovery point ends in the open
+	// water that serves it, which must then be near.
+	if end, _ := p.router.entry(*o.Recovery); o.Vehicle.TurnRadius > 0 && o.Recovery.Distance(chart.Grid.Centre(end)) > p.router.wayBackLimit() {
+		p.home.grow(everywhere)
+		return 0, fmt.Errorf("the recovery point is too far from water in which the vehicle can turn%s",
+			p.nearest(*o.Recovery, " that is wide enough", func(cell int) bool { return p.home.distance[cell] < unreached }))
+	}
 	need := o.Vehicle.Cost(o.Start, geo.XY{}, p.wayHome(o.Start, geo.XY{}, start))
 	if need.Metres > o.Budget.Metres {
 		return 0, fmt.Errorf("the recovery point is %.0f m away by water, beyond the budget of %.0f m", math.Ceil(need.Metres), o.Budget.Metres)

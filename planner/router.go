@@ -46,6 +46,9 @@ func (r *router) ask(cell int) {
 
 func (r *router) clear(a, b geo.XY) bool { return r.chart.Clear(a, b, r.margin) }
 
+// wayBackLimit is the chart's, with room to turn round.
+func (r *router) wayBackLimit() float64 { return r.chart.WayBackLimit() + r.margin - r.chart.Margin }
+
 // entry returns the nearest open cell that the chart lets a vehicle at p reach.
 func (r *router) entry(p geo.XY) (int, bool) {
 	g := r.chart.Grid
@@ -55,7 +58,7 @@ func (r *router) entry(p geo.XY) (int, bool) {
 	}
 	best, least := -1, math.Inf(1)
 	// Cells in ring k are at least k − 1 cells away.
-	for ring := 0; float64(ring-1)*g.Cell < min(least, r.chart.WayBackLimit()+r.margin-r.chart.Margin); ring++ {
+	for ring := 0; float64(ring-1)*g.Cell < min(least, r.wayBackLimit()); ring++ {
 		for y := max(0, home/g.Width-ring); y <= min(g.Height-1, home/g.Width+ring); y++ {
 			for x := max(0, home%g.Width-ring); x <= min(g.Width-1, home%g.Width+ring); x++ {
 				i := y*g.Width + x

@@ -112,6 +112,13 @@ func TestRandomMasksNeverGiveAnUnsafeLegOrStrandTheVehicle(t *testing.T) {
 	t.Logf("%d surveys were flown, of which %d ended beside a cramped recovery point; %d were refused", *masks, short, refused)
 }
 
+func TestARecoveryPointFarUpANarrowChannelIsRefused(t *testing.T) {
+	s, o := drawSurvey(11725)
+	if _, err := New(s, nil, o); err == nil || !strings.Contains(err.Error(), "too far from water in which the vehicle can turn; the nearest") {
+		t.Errorf("it gives error %v", err)
+	}
+}
+
 func TestARefusalNamesAValueThatWorks(t *testing.T) {
 	place := regexp.MustCompile(`is at (\S+)$`)
 	amount := regexp.MustCompile(`point is (\d+) (m|s) away`)
