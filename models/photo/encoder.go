@@ -123,8 +123,5 @@ func encoderOf(c card.Card, head []byte) (Encoder, error) {
 	return Encoder{network: n}, err
 }
 
-// IsTrained reports whether a file is one that [Encoder.Classifier] wrote.
-func IsTrained(file []byte) bool {
-	m, err := card.Load(file)
-	return err == nil && m.Card[encoderKey] != ""
-}
+// IsTrained reports whether a card is one that [Encoder.Classifier] wrote.
+func IsTrained(c card.Card) bool { return c[encoderKey] != "" }

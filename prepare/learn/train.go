@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"reefnode/internal/whole"
-	"reefnode/models/onnx"
+	"reefnode/models/card"
+	"reefnode/models/patch"
 	"reefnode/models/train/patches"
 )
 
@@ -37,7 +38,7 @@ type Result struct {
 // has finished, and carries on from one that it finds there.
 func Train(ctx context.Context, o Options) (r *Result, err error) {
 	checkpoint := o.Out + ".checkpoint"
-	if err := cmp.Or(o.spare("", o.Out, checkpoint), checkOut(o.Out)); err != nil {
+	if err := cmp.Or(o.spare("", o.Out, checkpoint), card.Replaceable(o.Out, "train patches", trained)); err != nil {
 		return nil, err
 	}
 	err = visit(ctx, o, func(scene *Scene) error {
@@ -67,15 +68,8 @@ func Train(ctx context.Context, o Options) (r *Result, err error) {
 	return r, err
 }
 
-// checkOut keeps a slip of --out from destroying anything but an earlier model.
-func checkOut(path string) error {
-	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Size() > 0) {
-		if _, err := onnx.Open(path); err != nil {
-			return fmt.Errorf("%s: it exists and is not a model, so it will not be replaced", path)
-		}
-	}
-	return nil
-}
+// trained tells an encoder that Train wrote from one that a user brought.
+func trained(c card.Card) bool { return c[card.Role] == patch.Role && c[card.Method] != "" }
 
 func (r *Result) run(ctx context.Context, t *patches.Trainer, checkpoint string, o Options) error {
 	var spent time.Duration

@@ -16,6 +16,7 @@ import (
 	"reefnode/internal/need"
 	"reefnode/internal/whole"
 	"reefnode/models/card"
+	"reefnode/models/onnx"
 	"reefnode/models/train/patches"
 	"reefnode/prepare"
 	"reefnode/site/geo"
@@ -148,6 +149,17 @@ func TestLayersThatBarelyOverlapAreCounted(t *testing.T) {
 	swath(3)
 	if _, err := Train(t.Context(), o); err == nil || !strings.Contains(err.Error(), "swath.tif covers 0") {
 		t.Errorf("with no overlap: %v", err)
+	}
+}
+
+func TestAUsersOwnEncoderIsNotReplaced(t *testing.T) {
+	o, g := survey(t), onnx.NewGraph("own", 4)
+	o.Out = filepath.Join(t.TempDir(), "own.onnx")
+	if err := os.WriteFile(o.Out, g.Encode(g.Node("Relu", nil, onnx.Input), []int{4}, nil), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Train(t.Context(), o); err == nil || !strings.Contains(err.Error(), "not a model that train patches wrote") {
+		t.Errorf("it gives error %v", err)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"reefnode/internal/whole"
@@ -78,11 +77,8 @@ type file struct {
 // checkOut keeps a user's own models, which have the same natural names, from being replaced.
 func checkOut(dir string) error {
 	for _, name := range []string{EncoderFile, DecoderFile, UnmixerFile} {
-		path := filepath.Join(dir, name)
-		if data, _ := os.ReadFile(path); len(data) > 0 {
-			if m, err := card.Load(data); err != nil || m.Card[card.Method] == "" {
-				return fmt.Errorf("%s: it exists and is not a model that train spectra wrote: choose another --out", path)
-			}
+		if err := card.Replaceable(filepath.Join(dir, name), "train spectra", func(c card.Card) bool { return c[card.Method] != "" }); err != nil {
+			return err
 		}
 	}
 	return nil

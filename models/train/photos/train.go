@@ -2,13 +2,12 @@ package photos
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"reefnode/internal/whole"
+	"reefnode/models/card"
 	"reefnode/models/photo"
 )
 
@@ -52,7 +51,7 @@ type Result struct {
 
 // Run writes a model, and suggests photos to label next.
 func Run(ctx context.Context, o Options) (*Result, error) {
-	if err := checkOut(o); err != nil {
+	if err := card.Replaceable(o.Out, "train photos", photo.IsTrained); err != nil {
 		return nil, err
 	}
 	var encoder photo.Encoder
@@ -96,18 +95,6 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	return r, whole.File(o.Out, func(w io.Writer) error { _, err := w.Write(file); return err })
-}
-
-// checkOut keeps a slip of --out from destroying anything but an earlier fit.
-func checkOut(o Options) error {
-	file, err := os.ReadFile(o.Out)
-	if err != nil || len(file) == 0 {
-		return nil //nolint:nilerr // if it cannot be written either, that is reported then
-	}
-	if !photo.IsTrained(file) {
-		return whole.Blame(o.Out, errors.New("it exists and is not a model that train photos wrote, so it will not be replaced"))
-	}
-	return nil
 }
 
 func (r *Result) read(ctx context.Context, shots []*shot, o Options, e photo.Encoder, balances []photo.Balance) ([]*example, error) {
