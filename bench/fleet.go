@@ -37,11 +37,7 @@ func fleet() {
 				}
 				merged[tick] += s.errorOf(must(four.Merged())) / float64(len(places))
 				// A copy, as reading a map changes the rounding of what follows.
-				own := four.Flights[i%4].Worker.Map
-				copied := own.Fresh()
-				check(copied.MergeAll(own.Ledgers()))
-				copied.Adopt(own.Tuning())
-				onBoard[tick] += s.errorOf(copied) / float64(len(places))
+				onBoard[tick] += s.errorOf(four.Flights[i%4].Worker.Map.Copy()) / float64(len(places))
 			}
 			apart = append(apart, min(few.Closest, four.Closest))
 		}

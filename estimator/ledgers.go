@@ -37,9 +37,6 @@ func (all Ledgers) Clone() Ledgers {
 // Summaries returns the first of [Map.Ledgers], the spectra's.
 func (m *Map) Summaries() Summaries { return m.Ledgers()[0] }
 
-// Merge is [Map.MergeAll] for spectra alone.
-func (m *Map) Merge(s Summaries) error { return m.MergeAll(Ledgers{s}) }
-
 // MergeAll adds summaries that were made with the same site and model, or
 // refuses them all. Added classes are matched by name.
 func (m *Map) MergeAll(all Ledgers) (err error) {

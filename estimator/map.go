@@ -92,6 +92,17 @@ func (m *Map) Fresh() *Map {
 	return f
 }
 
+// Copy returns a map with the same summaries and tuning, which later samples leave
+// alone. Reading it leaves this one's posterior, and so its rounding, as it is.
+func (m *Map) Copy() *Map {
+	c := m.Fresh()
+	if err := c.MergeAll(m.Ledgers()); err != nil {
+		panic(err) // only another site or model fails
+	}
+	c.Adopt(m.Tuning())
+	return c
+}
+
 // Site returns the site that is being mapped.
 func (m *Map) Site() *site.Site { return m.site }
 

@@ -133,7 +133,7 @@ func TestTheLiveMapEqualsTheRebuiltOneInAnyOrder(t *testing.T) {
 		}
 		slices.Reverse(samples)
 		rebuilt, merged := add(fresh(model), samples...), add(fresh(model), samples[:50]...)
-		must(0, merged.Merge(add(fresh(model), samples[50:]...).Summaries()))
+		must(0, merged.MergeAll(add(fresh(model), samples[50:]...).Ledgers()))
 		want := live.Cover(live.Cells())
 		for _, m := range []*estimator.Map{rebuilt, merged} {
 			m.Adopt(tuning)

@@ -30,12 +30,7 @@ type draft struct {
 func fit(ctx context.Context, known *estimator.Map, o Options) (*draft, error) {
 	m, budget := o.Mission, loop.Budget(o.Mission).Seconds
 	for {
-		copied := known.Fresh()
-		if err := copied.MergeAll(known.Ledgers()); err != nil {
-			return nil, err
-		}
-		copied.Adopt(known.Tuning())
-		worker := node.NewWorkerOn(copied, m)
+		worker := node.NewWorkerOn(known.Copy(), m)
 		t, err := sim.Rehearse(ctx, worker, o.Start)
 		switch {
 		case errors.Is(err, planner.ErrNoTime):

@@ -39,7 +39,8 @@ func (st *stage) flyOne(ctx context.Context, s Setting, start int) (*Run, error)
 		if !due() {
 			return
 		}
-		for now := score(scorer, copyOf(worker.Map)); due(); {
+		// A copy, as reading the map would change how later samples are rounded, and so perhaps a plan.
+		for now := score(scorer, worker.Map.Copy()); due(); {
 			run.Curve = append(run.Curve, now)
 		}
 	})
@@ -56,18 +57,6 @@ func (st *stage) flyOne(ctx context.Context, s Setting, start int) (*Run, error)
 		run.Track, run.Stations = t.Track, t.Stations
 	}
 	return run, nil
-}
-
-// copyOf is what is scored during a run. Reading the map itself would bring its
-// posterior up to date, which changes how later samples are rounded, and so
-// perhaps a plan.
-func copyOf(m *estimator.Map) *estimator.Map {
-	twin := m.Fresh()
-	if err := twin.Merge(m.Summaries()); err != nil {
-		panic(err) // only another site or model fails
-	}
-	twin.Adopt(m.Tuning())
-	return twin
 }
 
 // bound gives a model the true mean spectrum of every cell.
