@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 var (
@@ -22,10 +23,12 @@ var (
 	scratch string
 )
 
-var measurements = []struct {
+type measurement struct {
 	name string
 	run  func()
-}{
+}
+
+var measurements = slices.Concat([]measurement{
 	{"kernels", kernels},
 	{"executor", executor},
 	{"rasters", rasters},
@@ -44,8 +47,6 @@ var measurements = []struct {
 	{"update", update},
 	{"flat", flat},
 	{"scaling", scaling},
-	{"restart", restart},
-	{"memory", memory},
 	{"halving", halving},
 	{"reach", reach},
 	{"replan", replan},
@@ -56,7 +57,7 @@ var measurements = []struct {
 	{"camera", camera},
 	{"divers", divers},
 	{"fleet", fleet},
-}
+}, onboardMeasurements, commandMeasurements, faultMeasurements)
 
 func main() {
 	flag.Parse()
@@ -66,7 +67,9 @@ func main() {
 	for _, m := range measurements {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), m.name) {
 			fmt.Printf("\n## %s\n", m.name)
+			began := time.Now()
 			m.run()
+			fmt.Fprintf(os.Stderr, "%s took %s\n", m.name, time.Since(began).Round(time.Second))
 		}
 	}
 }

@@ -97,3 +97,8 @@ func highWater(pid int) (mb float64) {
 		time.Sleep(5 * time.Millisecond)
 	}
 }
+
+var onboardMeasurements = []measurement{
+	{"restart", restart},
+	{"memory", memory},
+}
