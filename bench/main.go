@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -49,29 +50,57 @@ var measurements = slices.Concat([]measurement{
 	{"scaling", scaling},
 	{"halving", halving},
 	{"reach", reach},
+	{"rankings", rankings},
+	{"masks", masks},
 	{"replan", replan},
 	{"tablet", tablet},
 	{"healing", healing},
 	{"habitat", habitat},
 	{"labels", pointLabels},
 	{"camera", camera},
+	{"photos", realPhotos},
 	{"divers", divers},
 	{"fleet", fleet},
+	{"firmware", firmware},
 }, onboardMeasurements, commandMeasurements, faultMeasurements)
 
 func main() {
 	flag.Parse()
-	runtime.GOMAXPROCS(1)
-	scratch = must(os.MkdirTemp("", "reefnode-bench"))
-	defer os.RemoveAll(scratch)
+	var names, failed []string
 	for _, m := range measurements {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), m.name) {
-			fmt.Printf("\n## %s\n", m.name)
-			began := time.Now()
-			m.run()
-			fmt.Fprintf(os.Stderr, "%s took %s\n", m.name, time.Since(began).Round(time.Second))
+		names = append(names, m.name)
+	}
+	for _, name := range flag.Args() {
+		if !slices.Contains(names, name) {
+			fmt.Fprintf(os.Stderr, "no measurement is called %s: choose from %s\n", name, strings.Join(names, ", "))
+			os.Exit(2)
 		}
 	}
+	runtime.GOMAXPROCS(1)
+	scratch = must(os.MkdirTemp("", "reefnode-bench"))
+	for _, m := range measurements {
+		if (flag.NArg() == 0 || slices.Contains(flag.Args(), m.name)) && !m.take() {
+			failed = append(failed, m.name)
+		}
+	}
+	if check(os.RemoveAll(scratch)); failed != nil {
+		fmt.Fprintln(os.Stderr, "failed:", strings.Join(failed, ", "))
+		os.Exit(1)
+	}
+}
+
+// take runs a measurement. One that panics is reported, and does not cost the
+// rest of a long run.
+func (m measurement) take() (ok bool) {
+	fmt.Printf("\n## %s\n", m.name)
+	defer func(began time.Time) {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(os.Stderr, "%v\n%s", cause, debug.Stack())
+		}
+		fmt.Fprintf(os.Stderr, "%s took %s\n", m.name, time.Since(began).Round(time.Second))
+	}(time.Now())
+	m.run()
+	return true
 }
 
 func check(err error) {
