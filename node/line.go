@@ -57,12 +57,12 @@ func (l *line) received() <-chan port.Chunk {
 	return l.port.Received()
 }
 
-func (l *line) join(core *Core, s *session, o Options, r *recorder) error {
+func (l *line) join(core *Core, s *session, o Options, r *scribe) error {
 	o.Log.Info("on the link", "bit/s", l.BitRate, "orders", map[bool]string{true: "with the key", false: "none, without --link-key"}[o.Link.Key != nil])
 	core.Refused = l.Refused
 	return core.Join(s.worker, LinkOptions{
 		Origin: s.file.Origin, SiteFile: s.siteFile, Name: o.Link.Name, Tablet: o.Autopilot == "", BitRate: l.BitRate, Key: o.Link.Key, Seed: rand.Uint64(),
-		Send: func(frame []byte) { l.port.Send(l.Wrap(frame)) }, Committed: r.committed.Load,
+		Send: func(frame []byte) { l.port.Send(l.Wrap(frame)) }, Committed: r.Committed,
 	})
 }
 

@@ -2,59 +2,48 @@ package node
 
 import (
 	"fmt"
-	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"reefnode/node/survey"
 )
 
-// backlogLimit is how many records are held while the card refuses them: about
-// half an hour of spectra at 10 Hz.
-const backlogLimit = 20000
+const (
+	// CommitEvery is how long a record may wait for its commit.
+	CommitEvery = time.Second
+	// backlogLimit is how many records are held while the card refuses them: about
+	// half an hour of spectra at 10 Hz.
+	backlogLimit = 20000
+)
 
-// recorder commits records each second on a goroutine of its own.
-type recorder struct {
-	file *survey.File
-	log  *slog.Logger
-
-	mu       sync.Mutex
-	pending  []survey.Record
-	snapshot *survey.Snapshot
-
-	// committed counts the records on disk, until one is lost.
-	committed atomic.Uint64
-
-	urgent  chan struct{}
-	stop    chan struct{}
-	stopped sync.WaitGroup
-
-	// Of the goroutine.
-	backlog []survey.Record
-	failure error // of the last commit
-	lost    int   // records given up on
+// Store is what a [Recorder] writes to: a [survey.File], which a simulator may
+// embed to make it fail.
+type Store interface {
+	Append([]survey.Record) error
+	Keep(survey.Snapshot) error
+	Len() uint64
+	Path() string
 }
 
-func startRecorder(file *survey.File, log *slog.Logger) *recorder {
-	r := &recorder{file: file, log: log, urgent: make(chan struct{}, 1), stop: make(chan struct{})}
-	r.committed.Store(file.Len())
-	r.stopped.Go(func() {
-		ticker := time.NewTicker(time.Second)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ticker.C:
-			case <-r.urgent:
-			case <-r.stop:
-				r.commit()
-				return
-			}
-			r.commit()
-		}
-	})
-	return r
+// Recorder holds records until they are committed. It has no clock or goroutine.
+// One goroutine may be in Commit while others call the rest.
+type Recorder struct {
+	store Store
+
+	mu        sync.Mutex
+	pending   []survey.Record
+	urgent    bool
+	snapshot  *survey.Snapshot
+	triedAt   time.Duration // the last commit
+	committed uint64
+	failure   error
+	lost      int
+
+	backlog []survey.Record // of Commit
 }
+
+// NewRecorder returns a recorder that appends to a store.
+func NewRecorder(s Store) *Recorder { return &Recorder{store: s, committed: s.Len()} }
 
 // vital reports that a restart without this record might steer unsafely,
 // or lose what a diver cannot do again.
@@ -66,68 +55,89 @@ func vital(r survey.Record) bool {
 	return false
 }
 
-func (r *recorder) keep(record survey.Record) {
+// Keep takes the survey's next record.
+func (r *Recorder) Keep(record survey.Record) {
 	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.pending = append(r.pending, record)
-	r.mu.Unlock()
 	// A restart must not take back a vehicle that has been released. And with
 	// every turn committed, the way flown since is straight, and can be charged.
-	if _, turn := record.Body.(*survey.Waypoint); turn || vital(record) {
-		select {
-		case r.urgent <- struct{}{}:
-		default:
-		}
-	}
+	_, turn := record.Body.(*survey.Waypoint)
+	r.urgent = r.urgent || turn || vital(record)
 }
 
-func (r *recorder) keepSnapshot(s survey.Snapshot) {
+// KeepSnapshot takes a snapshot, to follow the next commit.
+func (r *Recorder) KeepSnapshot(s survey.Snapshot) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.snapshot = &s
 }
 
-func (r *recorder) commit() {
+// Due reports whether to commit, when the survey's clock says now.
+func (r *Recorder) Due(now time.Duration) bool {
 	r.mu.Lock()
-	fresh, snapshot := r.pending, r.snapshot
-	r.pending, r.snapshot = nil, nil
-	r.mu.Unlock()
-	for _, record := range fresh {
+	defer r.mu.Unlock()
+	return r.urgent || now-r.triedAt >= CommitEvery && (len(r.pending) > 0 || r.snapshot != nil || r.failure != nil)
+}
+
+// Commit writes all that is held, or holds it for the next try.
+func (r *Recorder) Commit(now time.Duration) {
+	r.mu.Lock()
+	for _, record := range r.pending {
 		if vital(record) || r.failure == nil || len(r.backlog) < backlogLimit {
 			r.backlog = append(r.backlog, record)
 		} else {
 			r.lost++
 		}
 	}
-	err := r.file.Append(r.backlog)
-	switch {
-	case err != nil && r.failure == nil:
-		r.log.Error("cannot record; steering goes on", "cause", err)
-	case err == nil && r.failure != nil:
-		r.log.Info("recording again")
+	snapshot, whole := r.snapshot, r.lost == 0
+	r.pending, r.snapshot, r.urgent, r.triedAt = nil, nil, false, now
+	r.mu.Unlock()
+
+	err := r.store.Append(r.backlog)
+	if err == nil {
+		r.backlog = nil
 	}
-	if r.failure = err; err != nil {
-		return
+	r.mu.Lock()
+	if r.failure = err; whole {
+		r.committed = r.store.Len()
 	}
-	if r.backlog = nil; r.lost == 0 {
-		r.committed.Store(r.file.Len())
-	}
-	// A snapshot counts records, so after a loss it no longer fits the log.
-	if snapshot != nil && r.lost == 0 {
-		if err := r.file.Keep(*snapshot); err != nil {
-			r.log.Warn("no snapshot, so a restart will be slower", "cause", err)
-		}
+	r.mu.Unlock()
+	// After a loss a snapshot no longer fits the log. Without one a restart is only slower.
+	if err == nil && snapshot != nil && whole {
+		_ = r.store.Keep(*snapshot)
 	}
 }
 
-// close commits what is left, and reports anything that was never recorded.
-func (r *recorder) close() error {
-	close(r.stop)
-	r.stopped.Wait()
+// Committed counts the survey's records that are on disk.
+func (r *Recorder) Committed() uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.committed
+}
+
+// Failure is why the last commit failed, if it did.
+func (r *Recorder) Failure() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.failure
+}
+
+// Lost counts the records that were given up on while commits failed.
+func (r *Recorder) Lost() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.lost
+}
+
+// Close commits what is left, and reports anything that was never recorded.
+func (r *Recorder) Close() error {
+	r.Commit(0)
 	switch missing := r.lost + len(r.backlog); {
 	case r.failure != nil:
 		return fmt.Errorf("%w; %d records were not saved", r.failure, missing)
 	case missing > 0:
-		return fmt.Errorf("%s: %d records were lost while it could not be written", r.file.Path(), missing)
+		return fmt.Errorf("%s: %d records were lost while it could not be written", r.store.Path(), missing)
 	}
 	return nil
 }

@@ -109,8 +109,8 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 	w.console.Announce()
 	s.announce(o)
 
-	w.recorder = startRecorder(s.file, o.Log)
-	s.worker.Snapshots = w.recorder.keepSnapshot
+	w.recorder = startScribe(s.file, o.Log)
+	s.worker.Snapshots = w.recorder.KeepSnapshot
 	options := loop.Options{AutoStart: o.AutoStart, FreshArming: o.FreshArming, Passive: o.Passive, Spectrometer: w.sensor != nil, Diver: o.Diver}
 	if s.lens != nil {
 		options.Camera = o.Camera.Camera

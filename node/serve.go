@@ -23,7 +23,7 @@ type wiring struct {
 	sensor    *attach.Ports // nil without a spectrometer
 	darkroom  *darkroom     // nil without a camera
 	working   sync.WaitGroup
-	recorder  *recorder
+	recorder  *scribe
 	log       *slog.Logger
 	alive     func()
 	jobs      []loop.Job // not yet taken by the worker
@@ -41,7 +41,7 @@ var levels = [...]slog.Level{loop.Notice: slog.LevelInfo, loop.Warning: slog.Lev
 
 func (w *wiring) Say(s loop.Say) { w.log.Log(context.Background(), levels[s.Severity], s.Text) }
 
-func (w *wiring) Keep(r survey.Record) { w.recorder.keep(r) }
+func (w *wiring) Keep(r survey.Record) { w.recorder.Keep(r) }
 
 // stopLimit is the longest that a shutdown waits for the vehicle. Only an ascent
 // without a position needs more than a moment, as that needs the node all the way.
@@ -107,6 +107,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 		if w.sensor != nil {
 			w.sensor.Flush(core.Sensor)
 		}
+		w.recorder.prompt(core.Now())
 		var offer chan<- loop.Job
 		var next loop.Job
 		if len(w.jobs) > 0 {

@@ -71,7 +71,7 @@ func (s *session) openConsole(o Options) (*console.Console, error) {
 
 func (w *wiring) watch(core *Core, s *session, o Options) {
 	if w.watcher = Watch(w.console, core, s.file.Mission); w.watcher != nil {
-		w.watcher.tablet, w.watcher.committed = o.Autopilot == "", w.recorder.committed.Load
+		w.watcher.tablet, w.watcher.committed = o.Autopilot == "", w.recorder.Committed
 	}
 }
 
