@@ -104,6 +104,8 @@ type Summary struct {
 	*Score
 	// Learning is the map as it stood after each share of its samples.
 	Learning []Learnt `json:"learning,omitempty"`
+	// Faults is the schedule and the checks of a simulation with --faults.
+	Faults any `json:"faults,omitempty"`
 
 	Recipe
 
