@@ -28,6 +28,9 @@ type channel struct {
 	wary bool
 	// calibrated channels scale each output's variance by cross-validation.
 	calibrated bool
+	// nugget is the share of the fitted noise that is taken to be the cell's own
+	// difference from the smooth field, and so part of the truth to be covered.
+	nugget float32
 
 	fit     Fit
 	process *gp.Process  // nil until it is needed

@@ -2,13 +2,9 @@ package estimator
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
-	"reefnode/estimator/gp"
 	"reefnode/models/classify"
 	"reefnode/site"
 )
@@ -43,11 +39,9 @@ func (m *Map) Classifier(name string, o classify.Options) (classify.Learner, err
 	space := classify.Space{Grid: m.site.Grid, Position: !o.NoPosition, Dims: in.Features(), Describe: func(cell int, x []float32) { in.Look(x[:0], cell) }}
 	switch name {
 	case "default":
-		empty, smooth := m.Fresh(), func(c *channel) { m.smoothly(c, o.NoPosition) }
-		all := classify.Stack(space.Grid, o.Seed, empty.regression((*channel).refit), empty.regression(smooth), classify.Forest(space, o.Seed))
-		return classify.Balanced(space.Grid, all), nil
+		return classify.Balanced(space.Grid, classify.Blend(space.Grid, o.Seed, m.Fresh().regression(), classify.Forest(space, o.Seed))), nil
 	case "gpr":
-		return m.regression((*channel).refit), nil
+		return m.regression(), nil
 	case "gpc":
 		return classify.GPC(space, o.Seed), nil
 	case "bnn":
@@ -59,7 +53,7 @@ func (m *Map) Classifier(name string, o classify.Options) (classify.Learner, err
 }
 
 // regression fits copies of the map, with other labels in place of its own.
-func (m *Map) regression(tune func(*channel)) classify.Learner {
+func (m *Map) regression() classify.Learner {
 	empty, others, tuning := m.Fresh(), m.Ledgers().Clone(), m.Tuning()
 	others[1] = Summaries{}
 	return func(train []classify.Label) classify.Model {
@@ -69,7 +63,7 @@ func (m *Map) regression(tune func(*channel)) classify.Learner {
 			_ = f.AddCover(l.At, l.PositionSD, l.Shares) // a label is in a mapped cell
 		}
 		f.Adopt(tuning)
-		tune(f.labels.channels[0])
+		f.labels.channels[0].refit()
 		return func(cells []int) classify.Prediction {
 			cover := f.Cover(cells)
 			p := classify.Prediction{Classes: cover.Width, Shares: cover.Mean, Variance: cover.Variance}
@@ -79,33 +73,4 @@ func (m *Map) regression(tune func(*channel)) classify.Learner {
 			return p
 		}
 	}
-}
-
-// smoothly gives a channel one Matérn term on position and features together,
-// with lengths set by how widely the labelled cells are spread in each. A fit by
-// likelihood is ruled by close pairs of labels, so it learns short lengths, and
-// says little across the gaps between clusters. This carries across them.
-func (m *Map) smoothly(c *channel, placeless bool) {
-	in := c.inputs()
-	columns := make([][]float64, 2+in.Features())
-	for _, cell := range slices.Sorted(slices.Values(c.ledger.Cells)) {
-		for d, v := range in.Look(slices.Clone(in.Values[int(cell)*in.Dims:][:2]), int(cell)) {
-			columns[d] = append(columns[d], float64(v))
-		}
-	}
-	spread := math.Sqrt(stat.PopVariance(columns[0], nil) + stat.PopVariance(columns[1], nil))
-	k := &gp.Additive{Offset: 0.45, LookLength: 1, Place: 0.8, PlaceLength: max(0.55*spread, m.site.Grid.Cell), AlikeLength: 2.5, Noise: 0.5}
-	if placeless {
-		k.PlaceLength = math.MaxFloat32
-	}
-	for d, column := range columns[2:] {
-		// The relief itself counts as much as all else.
-		weight := 1 / math.Sqrt(float64(in.Features()))
-		if d == in.Dims-2 && m.site.Learned == nil {
-			weight = 1
-		}
-		k.Relevance = append(k.Relevance, weight/max(stat.PopStdDev(column, nil), 0.02))
-	}
-	c.adopt(Fit{Additive: k})
-	c.fit.Spread = c.spreads()
 }

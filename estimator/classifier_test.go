@@ -2,6 +2,7 @@ package estimator_test
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -69,5 +70,28 @@ func TestRegressionIsTheLiveMap(t *testing.T) {
 	live, offline := m.Cover(m.Cells()), must(estimator.Classifier("gpr", s, classify.Options{}))(labels)(m.Cells())
 	if !slices.Equal(live.Mean, offline.Shares) || !slices.Equal(live.Variance, offline.Variance) {
 		t.Error("they differ by", furthest(live.Mean, offline.Shares))
+	}
+}
+
+func TestPointLabelsOfAMixedSeabedGiveGoodCoverAndHonestIntervals(t *testing.T) {
+	s, _, _ := rockyPatches()
+	rng := rand.New(rand.NewPCG(2, 2))
+	rock := func(cell int) float64 { return 0.2 + 0.15*math.Sin(float64(cell%96)/9)*math.Cos(float64(cell/96)/11) }
+	var labels []classify.Label
+	for _, cell := range rng.Perm(s.Grid.Cells())[:600] {
+		seen := float32(math.Floor(rock(cell) + rng.Float64()))
+		labels = append(labels, classify.Label{At: s.Grid.Centre(cell), Shares: []float32{1 - seen, seen}})
+	}
+	score := func(name string) (rmse, sd float64) {
+		p := must(estimator.Classifier(name, s, classify.Options{}))(labels)(s.MappedCells())
+		for cell := range p.Class {
+			rmse += math.Pow(float64(p.Shares[2*cell+1])-rock(cell), 2) / float64(len(p.Class))
+			sd += float64(p.Variance[2*cell+1]) / float64(len(p.Class))
+		}
+		return math.Sqrt(rmse), math.Sqrt(sd)
+	}
+	rmse, sd := score("default")
+	if live, _ := score("gpr"); rmse > 1.03*live || sd < 0.8*rmse || sd > 1.7*rmse {
+		t.Errorf("RMSE %.3f with a deviation of %.3f; the live map's RMSE is %.3f", rmse, sd, live)
 	}
 }

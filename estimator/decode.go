@@ -25,12 +25,21 @@ func fromArcsine(x Moments) Moments {
 	return out
 }
 
-// fromShares keeps shares, and their variances, within what a share can be.
+// fromShares keeps shares within what a share can be. The process has one variance
+// for all cover, but a share p can be out by less the nearer it is to 0 or 1. So a
+// cell's mean variance is dealt out by p(1 − p), with a floor in case p is wrong.
 func fromShares(x Moments) Moments {
-	out := newMoments(len(x.Mean)/x.Width, x.Width)
-	for i, m := range x.Mean {
-		out.Mean[i] = max(1e-4, min(m, 1))
-		out.Variance[i] = max(1e-6, min(x.Variance[i], 0.25))
+	const floor = 0.2
+	out, even := newMoments(len(x.Mean)/x.Width, x.Width), 1/float32(x.Width)
+	for first := 0; first < len(x.Mean); first += x.Width {
+		var mean float32
+		for _, v := range x.Variance[first : first+x.Width] {
+			mean += v * even
+		}
+		for i := first; i < first+x.Width; i++ {
+			p := max(1e-4, min(x.Mean[i], 1))
+			out.Mean[i], out.Variance[i] = p, max(1e-6, min(mean*(floor+p*(1-p)/(even*(1-even))), 0.25))
+		}
 	}
 	return out
 }

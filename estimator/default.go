@@ -50,7 +50,7 @@ func (m *Map) assembleDefault(spectral, habitat func() ground, placeless bool) {
 		}
 		c.layout = gp.Layout{Outputs: outputs, Neighbours: neighbours}
 		c.prior = gp.Hyperprior{Width: 0.5, Freedom: freedom, Steps: 12, Median: median}
-		c.calibrated = true
+		c.calibrated, c.nugget = true, 0.15
 		return c.attach()
 	}
 	even := 1 / float32(classes)
@@ -94,6 +94,7 @@ func (m *Map) assembleDefault(spectral, habitat func() ground, placeless bool) {
 	// noisy, nearly independent, and right only on average: no link suits them.
 	m.labels = newLedger(classes, 0.1)
 	labels := build(channel{name: "labels", ledger: m.labels}, 0, 0, 0.4)
+	labels.nugget = 0.02 // their noise is nearly all the luck of the draw
 	if labels.holdShares(classes); len(s.Classes) > classes {
 		m.widen(s.Classes)
 	}

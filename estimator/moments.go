@@ -23,10 +23,6 @@ func at(cells []int) predictor {
 	return predictor{cells, func(c *channel) *gp.Prediction { return c.posterior().Predict(cells) }}
 }
 
-// nugget is the share of the fitted noise that is taken to be the cell's own
-// difference from the smooth field, and so part of the truth to be covered.
-const nugget = 0.15
-
 // gather predicts channels and lays their outputs side by side.
 func gather(channels []*channel, predict predictor) Moments {
 	width := 0
@@ -40,10 +36,7 @@ func gather(channels []*channel, predict predictor) Moments {
 		if column == 0 {
 			all = newMoments(len(p.Variance), width)
 		}
-		var own float32
-		if c.calibrated {
-			own = nugget * gp.NoiseVariance(c.kernel(), 1)
-		}
+		own := c.nugget * gp.NoiseVariance(c.kernel(), 1)
 		for j := range n {
 			gain := c.gain(j)
 			for i, v := range p.Variance {

@@ -26,9 +26,7 @@ func covariance(in Inputs, kernel Kernel, a, b int) float64 {
 	}
 	k := kernel.(*Additive)
 	matern := func(r float64) float64 { return (1 + math.Sqrt(3)*r) * math.Exp(-math.Sqrt(3)*r) }
-	if apart /= k.PlaceLength; k.AlikeLength > 0 {
-		apart = math.Hypot(apart, math.Sqrt(square)/k.AlikeLength)
-	}
+	apart /= k.PlaceLength
 	return k.Offset*k.Offset + k.Linear*k.Linear*dot +
 		k.Look*k.Look*matern(math.Sqrt(square)/k.LookLength) + k.Place*k.Place*matern(apart)
 }
@@ -125,7 +123,7 @@ func randomKernel(rng *rand.Rand, features int) Kernel {
 	if rng.IntN(4) == 0 {
 		return &Product{about(1), about(300), about(1), about(0.2)}
 	}
-	k := &Additive{about(0.5), about(0.6), about(0.6), about(1.5), about(0.4), about(150), about(0.15), nil, float64(rng.IntN(3))}
+	k := &Additive{about(0.5), about(0.6), about(0.6), about(1.5), about(0.4), about(150), about(0.15), nil}
 	for range features {
 		k.Relevance = append(k.Relevance, about(1))
 	}

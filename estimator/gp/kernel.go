@@ -70,8 +70,7 @@ type Kernel interface {
 //	k = Offset² + Linear²·u·u′ + Look²·M(|u−u′|/LookLength) + Place²·M(|p−p′|/PlaceLength)
 //
 // where p is position, u the features each times its Relevance, and M the
-// Matérn 3/2 function, M(r) = (1 + √3r)·exp(−√3r). With an AlikeLength, the last
-// term's r² also has |u−u′|²/AlikeLength², so that it stops at a change of look.
+// Matérn 3/2 function, M(r) = (1 + √3r)·exp(−√3r).
 type Additive struct {
 	Offset      float64   `json:"offset"`
 	Linear      float64   `json:"linear"`
@@ -81,7 +80,6 @@ type Additive struct {
 	PlaceLength float64   `json:"place_length"`
 	Noise       float64   `json:"noise"` // standard deviation
 	Relevance   []float64 `json:"relevance"`
-	AlikeLength float64   `json:"alike_length,omitempty"`
 }
 
 func (k *Additive) global(w *pairs, dst *matrix) {
@@ -93,11 +91,7 @@ func (k *Additive) global(w *pairs, dst *matrix) {
 }
 
 func (k *Additive) addLocal(w *pairs, dst *matrix) {
-	if k.AlikeLength > 0 {
-		w.lookDistances(3 / (k.AlikeLength * k.AlikeLength))
-	} else {
-		w.squares.zero(len(w.a), len(w.b))
-	}
+	w.squares.zero(len(w.a), len(w.b))
 	w.addPlaceDistances(3 / (k.PlaceLength * k.PlaceLength))
 	w.addMatern(dst, k.Place*k.Place)
 }
@@ -119,9 +113,6 @@ func (k *Additive) free() (Kernel, []*float64) {
 	params := []*float64{&c.Offset, &c.Linear, &c.Look, &c.LookLength, &c.Place, &c.PlaceLength, &c.Noise}
 	for d := range c.Relevance {
 		params = append(params, &c.Relevance[d])
-	}
-	if c.AlikeLength > 0 {
-		params = append(params, &c.AlikeLength)
 	}
 	return &c, params
 }

@@ -16,7 +16,7 @@ func near(t *testing.T, what string, got float32, want, tolerance float64) {
 }
 
 func typical(features int) *Additive {
-	return &Additive{0.5, 0.6, 0.6, 1.5, 0.4, 150, 0.15, slices.Repeat([]float64{1}, features), 0}
+	return &Additive{0.5, 0.6, 0.6, 1.5, 0.4, 150, 0.15, slices.Repeat([]float64{1}, features)}
 }
 
 func layoutOf(in Inputs, outputs int) Layout {

@@ -18,8 +18,8 @@ const (
 )
 
 // Balanced picks each cell's class for macro F1, by favouring those that are rare
-// among the labelled cells. Shares are left as they are, except that the class
-// picked is made to [lead]. Where labels give cover, shares are not chances, and
+// among the labelled cells. Shares are left as they are, so the class picked need
+// not have the greatest. Where labels give cover, shares are not chances, and
 // the learner is left alone.
 func Balanced(g geo.Grid, learn Learner) Learner {
 	return func(train []Label) Model {
@@ -37,9 +37,9 @@ func Balanced(g geo.Grid, learn Learner) Learner {
 			}
 		}
 		return func(cells []int) Prediction {
-			p, claims, before := model(cells), make([]float32, len(weights)), make([]float32, len(weights))
+			p, claims := model(cells), make([]float32, len(weights))
 			for i := range cells {
-				shares, variance := p.row(i)
+				shares, _ := p.row(i)
 				least := min(plausible, slices.Max(shares))
 				for class, share := range shares {
 					if claims[class] = 0; share >= least {
@@ -47,34 +47,8 @@ func Balanced(g geo.Grid, learn Learner) Learner {
 					}
 				}
 				p.Class[i] = Greatest(claims)
-				// The truth is no nearer for the move, so the variance about the new share grows.
-				copy(before, shares)
-				lead(shares, p.Class[i])
-				for class, share := range shares {
-					variance[class] += (share - before[class]) * (share - before[class])
-				}
 			}
 			return p
 		}
 	}
-}
-
-// lead makes the least change to shares that puts a class just ahead: it is
-// levelled with those above it. A map's classes and cover then never disagree.
-func lead(shares []float32, class int) {
-	if Greatest(shares) == class {
-		return
-	}
-	const hair = 1e-5
-	sum, count := shares[class], float32(1)
-	for _, share := range slices.Backward(slices.Sorted(slices.Values(shares))) {
-		if share > sum/count {
-			sum, count = sum+share, count+1
-		}
-	}
-	for i, share := range shares {
-		shares[i] = min(share, sum/count)
-	}
-	shares[class] = sum/count + hair
-	normalise(shares)
 }

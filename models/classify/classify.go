@@ -45,6 +45,11 @@ func (p Prediction) centre() {
 	for i, mean := range p.Shares {
 		p.Variance[i] = max(0, min(p.Variance[i]-mean*mean, 0.25))
 	}
+	p.classify()
+}
+
+// classify gives each cell the class with the greatest share.
+func (p Prediction) classify() {
 	for i := range p.Class {
 		shares, _ := p.row(i)
 		p.Class[i] = Greatest(shares)

@@ -11,78 +11,107 @@ import (
 const (
 	forestTrees = 128
 	treeLimit   = 3750 // examples
+	testLimit   = 2000 // examples that the smoothing is chosen on
 	// bearings is how many directions position may be split along. Habitats run
 	// along a shore or a ridge, and seldom along the grid.
 	bearings = 8
 )
 
-// Forest is extremely randomised trees (Geurts et al.) on the shares. Its
-// variance is that among the trees.
+// Forest is extremely randomised trees (Geurts et al.) on the shares, smoothed as
+// far as the labels are noisy. It gives no variance.
 func Forest(s Space, seed uint64) Learner {
 	return func(train []Label) Model {
 		rng := rand.New(rand.NewPCG(seed, 0x74726565))
 		s := s.fitted(train, bearings)
 		examples, classes := s.examples(train, len(train), rng), len(train[0].Shares)
-		g := grower{rng: rng, order: rng.Perm(s.Dims), all: make([]float32, classes), below: make([]float32, classes)}
-		roots := make([]int32, forestTrees)
+		rng.Shuffle(len(examples), func(a, b int) { examples[a], examples[b] = examples[b], examples[a] })
+		g := grower{rng: rng, order: rng.Perm(s.Dims), classes: classes, below: make([]float32, classes)}
+		roots, tests := make([]int32, forestTrees), examples[:min(len(examples), testLimit)]
+		reached := make([][]int32, len(tests))
+		order, drawn := rng.Perm(len(examples)), make([]example, min(len(examples)-len(examples)/4, treeLimit))
 		for i := range roots {
 			// Leaving some out of each tree keeps one odd label from owning its surroundings.
 			// They are drawn without regard to class, which would inflate the rare ones' cover.
-			rng.Shuffle(len(examples), func(a, b int) { examples[a], examples[b] = examples[b], examples[a] })
-			roots[i] = g.grow(examples[max(len(examples)/4, len(examples)-treeLimit):])
+			var taught [testLimit]bool
+			for j := range drawn {
+				k := j + rng.IntN(len(order)-j)
+				order[j], order[k] = order[k], order[j]
+				if drawn[j] = examples[order[j]]; order[j] < testLimit {
+					taught[order[j]] = true
+				}
+			}
+			roots[i] = g.grow(drawn, -1)
+			for j, e := range tests {
+				if !taught[j] {
+					reached[j] = append(reached[j], g.descend(roots[i], e.x))
+				}
+			}
 		}
+		forks, values := g.forks, g.smoothest(tests, reached)
+		vec.Affine(values, values, 1.0/forestTrees, 0)
 		return s.model(classes, func(x [][]float32, into Prediction) {
 			for _, root := range roots {
 				for i, features := range x {
-					shares, squares := into.row(i)
-					for class, share := range g.leaves[g.descend(root, features)] {
-						shares[class] += share / forestTrees
-						squares[class] += share * share / forestTrees
+					shares, _ := into.row(i)
+					for class, share := range values[int(forks.descend(root, features))*classes:][:classes] {
+						shares[class] += share
 					}
 				}
 			}
-			into.centre()
+			into.classify()
 		})
 	}
 }
 
-// fork is a node of a tree. A branch is another's index, or ^index of a leaf.
+// fork is a node of a tree. Values up to at go on to the node after it.
 type fork struct {
-	feature  int32
-	at       float32
-	branches [2]int32 // up to at, and beyond
+	feature int32
+	at      float32
+	beyond  int32 // 0 in a leaf
+}
+
+type forks []fork
+
+func (all forks) descend(node int32, x []float32) (leaf int32) {
+	for f := all[node]; f.beyond > 0; f = all[node] {
+		if node++; x[f.feature] > f.at {
+			node = f.beyond
+		}
+	}
+	return node
 }
 
 type grower struct {
-	forks  []fork
-	leaves [][]float32
+	forks
+	// For each node: its parent or −1, and its examples' weight and mean shares.
+	parents        []int32
+	weights, means []float32
 
-	rng        *rand.Rand
-	order      []int
-	all, below []float32
-}
-
-func (g *grower) descend(node int32, x []float32) (leaf int32) {
-	for node >= 0 {
-		f, side := &g.forks[node], 0
-		if x[f.feature] > f.at {
-			side = 1
-		}
-		node = f.branches[side]
-	}
-	return ^node
+	rng     *rand.Rand
+	classes int
+	order   []int
+	below   []float32
 }
 
 // grow returns the root of a tree of the examples, which it reorders.
-func (g *grower) grow(examples []example) int32 {
-	if !slices.ContainsFunc(examples, func(e example) bool { return !slices.Equal(e.shares, examples[0].shares) }) {
-		return g.leaf(examples[0].shares)
+func (g *grower) grow(examples []example, parent int32) int32 {
+	node := int32(len(g.forks))
+	g.means = append(g.means, make([]float32, g.classes)...)
+	sums, weight := g.means[int(node)*g.classes:], float32(0)
+	for _, e := range examples {
+		for class, share := range e.shares {
+			sums[class] += e.weight * share
+		}
+		weight += e.weight
 	}
-	f, found := g.choose(examples)
+	f, found := fork{}, false
+	if slices.ContainsFunc(examples, func(e example) bool { return !slices.Equal(e.shares, examples[0].shares) }) {
+		f, found = g.choose(examples, sums, weight)
+	}
+	normalise(sums)
+	g.forks, g.parents, g.weights = append(g.forks, f), append(g.parents, parent), append(g.weights, weight)
 	if !found {
-		mean := slices.Clone(g.all)
-		normalise(mean)
-		return g.leaf(mean)
+		return node
 	}
 	below := 0
 	for i, e := range examples {
@@ -91,25 +120,57 @@ func (g *grower) grow(examples []example) int32 {
 			below++
 		}
 	}
-	f.branches = [2]int32{g.grow(examples[:below]), g.grow(examples[below:])}
-	g.forks = append(g.forks, f)
-	return int32(len(g.forks) - 1)
+	g.grow(examples[:below], node)
+	beyond := g.grow(examples[below:], node)
+	g.forks[node].beyond = beyond
+	return node
 }
 
-func (g *grower) leaf(shares []float32) int32 {
-	g.leaves = append(g.leaves, shares)
-	return ^int32(len(g.leaves) - 1)
+// smoothest returns each node's shares by hierarchical shrinkage: the step from a
+// parent of weight n counts for n/(n + λ). λ is the one that best predicts the
+// tests, from the leaves that they reached in trees that were not taught them.
+func (g *grower) smoothest(tests []example, reached [][]int32) []float32 {
+	values, miss := make([]float32, len(g.means)), make([]float32, g.classes)
+	best, least := float32(0), float32(math.Inf(1))
+	for _, lambda := range []float32{0, 2, 6, 16, 40, 100, 250} {
+		g.shrink(values, lambda)
+		var cost float32
+		for i, leaves := range reached {
+			clear(miss)
+			for _, leaf := range leaves {
+				for class, share := range tests[i].shares {
+					miss[class] += (values[int(leaf)*g.classes+class] - share) / float32(len(leaves))
+				}
+			}
+			cost += vec.Dot(miss, miss)
+		}
+		if cost >= least {
+			break
+		}
+		best, least = lambda, cost
+	}
+	g.shrink(values, best)
+	return values
+}
+
+func (g *grower) shrink(values []float32, lambda float32) {
+	copy(values, g.means)
+	for node, parent := range g.parents {
+		if parent < 0 {
+			continue
+		}
+		kept := g.weights[parent] / (g.weights[parent] + lambda)
+		for class := range g.classes {
+			own, above := node*g.classes+class, int(parent)*g.classes+class
+			values[own] = values[above] + kept*(g.means[own]-g.means[above])
+		}
+	}
 }
 
 // choose cuts half of the features, each at random, and keeps the cut that leaves
-// the least squared error in the shares. It leaves their weighted sums in g.all.
-func (g *grower) choose(examples []example) (best fork, found bool) {
-	var weight, most float32
-	clear(g.all)
-	for _, e := range examples {
-		vec.Axpy(e.weight, e.shares, g.all)
-		weight += e.weight
-	}
+// the least squared error in the shares. sums are the shares, times their weight.
+func (g *grower) choose(examples []example, sums []float32, weight float32) (best fork, found bool) {
+	var most float32
 	g.rng.Shuffle(len(g.order), func(i, j int) { g.order[i], g.order[j] = g.order[j], g.order[i] })
 	tries := (len(g.order) + 1) / 2
 	for _, feature := range g.order {
@@ -132,7 +193,7 @@ func (g *grower) choose(examples []example) (best fork, found bool) {
 			}
 		}
 		for class, sum := range g.below {
-			rest := g.all[class] - sum
+			rest := sums[class] - sum
 			gain += sum*sum/under + rest*rest/(weight-under)
 		}
 		if !found || gain > most {

@@ -40,10 +40,7 @@ func (t *tuning) code(c *coder) {
 	for _, v := range []*float64{&k.Offset, &k.Linear, &k.Look, &k.LookLength, &k.Place, &k.PlaceLength, &k.Noise} {
 		number(v)
 	}
-	alike := k.AlikeLength > 0
-	if c.flag(&alike); alike {
-		number(&k.AlikeLength)
-	}
+	c.flag(new(bool)) // spare
 	list(c, &k.Relevance, 4, number)
 	c.number(&t.guess, steps(8, 0, 1.0/128))
 	list(c, &t.spreads, 4, number)
