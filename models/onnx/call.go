@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"bufio"
 	"bytes"
 	"math"
 	"slices"
@@ -75,7 +76,7 @@ func (c *call) ints(name string) (list []int) {
 func (c *call) floats(name string) value {
 	a, _ := c.attribute(name, holdsFloats)
 	list := make([]float32, len(a.floats)/4)
-	_ = readReals(list, bytes.NewReader(a.floats), float32Type, make([]byte, 256)) // the bytes are all there
+	_ = readReals(list, bufio.NewReader(bytes.NewReader(a.floats)), float32Type) // the bytes are all there
 	return realsOf(list, len(list))
 }
 

@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"bufio"
 	"fmt"
 	"maps"
 	"math/bits"
@@ -28,14 +29,15 @@ type compiler struct {
 	weights          map[string]*tensor // that are not yet values
 	reads            map[string]int     // uses, less those that fusing has spared
 	steps            []step
-	room             []byte    // for reading weights
-	line             []float32 // likewise
+	bytes            *bufio.Reader // for reading weights
+	line             []float32     // likewise
 }
 
 func newCompiler(s *selection, from *source, batch, allowance int) *compiler {
 	return &compiler{
 		selection: s, source: from, batch: batch, allowance: allowance,
 		values: map[string]value{}, weights: map[string]*tensor{}, reads: maps.Clone(s.uses),
+		bytes: bufio.NewReaderSize(nil, 1<<16),
 	}
 }
 

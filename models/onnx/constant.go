@@ -1,7 +1,10 @@
 package onnx
 
 import (
+	"math"
 	"slices"
+
+	"reefnode/internal/vec"
 )
 
 func constantOf(b buffer, elem dataType, sizes []int) value {
@@ -62,22 +65,20 @@ func (c *compiler) eachLine(v value, width int, use func(i int, line []float32))
 	}
 }
 
-// reader returns a function that gives a tensor's next numbers.
+// reader returns a function that gives a tensor's next numbers, until the
+// next is asked for.
 func (c *compiler) reader(t *tensor) func([]float32) {
 	r, _, err := t.open(c.source)
 	require(err == nil, "tensor %q: %w", t.name, err)
-	if c.room == nil {
-		c.room = make([]byte, 1<<14)
-	}
+	c.bytes.Reset(r)
 	done := 0
 	return func(dst []float32) {
-		if err := readReals(dst, r, t.elem, c.room); err != nil {
+		if err := readReals(dst, c.bytes, t.elem); err != nil {
 			refuse("tensor %q: %w", t.name, err)
 		}
-		for i, v := range dst {
-			if v != v {
-				refuse("tensor %q: element %d is NaN", t.name, done+i)
-			}
+		// A sum of squares is NaN only if one of them is.
+		if math.IsNaN(float64(vec.Dot(dst, dst))) {
+			refuse("tensor %q: element %d is NaN", t.name, done+slices.IndexFunc(dst, func(v float32) bool { return v != v }))
 		}
 		done += len(dst)
 	}

@@ -100,8 +100,15 @@ func TestConvolutionsMatchTheDefinition(t *testing.T) {
 	cases := []convCase{
 		{16, 32, 1, 13, 14, 3, 1, 1, same, "Relu", true},               // Winograd in three steps
 		{16, 16, 1, 41, 38, 3, 1, 1, [4]int{0, 2, 1, 0}, "Tanh", true}, // and in bands
-		{80, 70, 1, 5, 5, 3, 1, 1, same, "HardSwish", true},            // blocks of taps
-		{600, 20, 1, 4, 4, 1, 1, 1, [4]int{}, "Relu", true},            // blocks of one tap
+		{16, 16, 1, 15, 23, 4, 1, 1, same, "Relu", true},               // of other sizes
+		{16, 32, 1, 27, 27, 5, 1, 1, [4]int{2, 2, 2, 2}, "Relu", false},
+		{144, 208, 1, 10, 11, 3, 1, 1, same, "Relu", true},            // its factors made at each use
+		{3, 20, 1, 61, 64, 7, 2, 1, [4]int{3, 3, 3, 3}, "Relu", true}, // upright, with a stride
+		{3, 16, 1, 63, 40, 11, 4, 1, [4]int{2, 0, 1, 2}, "Tanh", true},
+		{24, 19, 1, 12, 9, 3, 1, 1, same, "Relu", true},
+		{240, 250, 1, 7, 3, 3, 1, 1, same, "Relu", true},    // and made at each use, in blocks
+		{80, 70, 1, 5, 5, 3, 1, 1, same, "HardSwish", true}, // blocks of taps
+		{600, 20, 1, 4, 4, 1, 1, 1, [4]int{}, "Relu", true}, // blocks of one tap
 		{600, 3, 1, 6, 6, 1, 1, 1, [4]int{}, "Relu", true},
 		{72, 72, 72, 20, 20, 5, 1, 1, [4]int{2, 2, 2, 2}, "HardSwish", false},
 	}
@@ -120,6 +127,18 @@ func TestConvolutionsMatchTheDefinition(t *testing.T) {
 			c.channels, c.groups = c.filters, c.filters
 		case 1:
 			c.channels, c.filters, c.groups = 2*c.channels, 2*c.filters, 2
+		}
+		cases = append(cases, c)
+	}
+	// Large enough for one of Winograd's forms, or nearly so.
+	for range 25 {
+		c := convCase{
+			channels: 4 << rng.IntN(3), filters: 16 + rng.IntN(2)*rng.IntN(9), groups: 1, height: 11 + rng.IntN(20), width: 11 + rng.IntN(9),
+			stride: 1 + rng.IntN(2), dilation: 1, activation: "Relu", residual: rng.IntN(2) == 0,
+		}
+		c.kernel = 2*c.stride + 1 + rng.IntN(3*c.stride)
+		for i := range c.pads {
+			c.pads[i] = rng.IntN(8)
 		}
 		cases = append(cases, c)
 	}

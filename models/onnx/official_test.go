@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"bufio"
 	"fmt"
 	"maps"
 	"math"
@@ -36,7 +37,7 @@ func numbersIn(x *tensor) (list []float64, err error) {
 			// Unlike a weight, a test's input may be NaN.
 			reals := make(floats, v.size)
 			r, _, _ := x.open(c.source)
-			_ = readReals(reals, r, x.elem, make([]byte, 256))
+			_ = readReals(reals, bufio.NewReader(r), x.elem)
 			list = converted[float64](reals)
 		}
 	})

@@ -30,11 +30,16 @@ func (c *call) convolve(x, w value, g compute.Geometry, groups int) value {
 		depthwise = depthwise && g.Dilation[i] == 1 && max(g.Before[i], g.After[i]) < g.Kernel[i]
 	}
 	var pack func(w value, g compute.Geometry, l *layer) ([]compute.Step, []int)
-	switch {
+	switch fast := compute.PlanWinograd(g, filters); {
 	case depthwise:
 		x, pack = c.arranged(x, order), c.packDepthwise
-	case groups == 1 && compute.SuitsWinograd(g, filters):
-		x, pack = c.arranged(x, order), c.packWinograd
+	case groups == 1 && fast != nil:
+		x = c.arranged(x, order)
+		pack = func(w value, _ compute.Geometry, l *layer) ([]compute.Step, []int) {
+			c.packing(4*w.count()/filters, filters)
+			c.eachFilter(w, l, fast.SetFilter)
+			return fast.Steps(l.Finish)
+		}
 	default:
 		x, pack = c.padded(x, append([]int{0, 0}, g.Before...), append([]int{0, 0}, g.After...), order, scalar(0)), c.packDirect
 		g.Input, g.Before, g.After = x.sizes()[2:], make([]int, len(g.Input)), make([]int, len(g.Input))
@@ -70,13 +75,6 @@ func (c *compiler) packDepthwise(w value, g compute.Geometry, l *layer) ([]compu
 	return []compute.Step{s}, nil
 }
 
-func (c *compiler) packWinograd(w value, g compute.Geometry, l *layer) ([]compute.Step, []int) {
-	c.spend(4 * w.count())
-	conv := compute.NewWinograd(g, len(l.scale))
-	c.eachFilter(w, l, conv.SetFilter)
-	return conv.Steps(l.Finish)
-}
-
 func (c *compiler) packDirect(w value, g compute.Geometry, l *layer) ([]compute.Step, []int) {
 	channels, taps := w.axes[1].size, count(w.axes[2:])
 	groups := g.Channels / channels
@@ -85,11 +83,7 @@ func (c *compiler) packDirect(w value, g compute.Geometry, l *layer) ([]compute.
 	c.spend(20 * groups)
 	matrices, column := compute.NewMatrices(groups, channels*taps, each), make([]float32, channels*taps)
 	c.eachFilter(w, l, func(filter int, weights []float32) {
-		for channel := range channels {
-			for tap, v := range weights[channel*taps:][:taps] {
-				column[tap*channels+channel] = v
-			}
-		}
+		compute.ChannelsLast(column, weights, channels)
 		matrices[filter/each].SetColumn(filter%each, column)
 	})
 	return []compute.Step{compute.Convolution(g, matrices, l.Finish)}, nil

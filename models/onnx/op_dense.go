@@ -72,21 +72,14 @@ func (c *compiler) eachWeight(w value, l *layer, row, column func(int, []float32
 	})
 }
 
-// largestWeights returns the largest size in each column. Sizes order as their bits do.
+// largestWeights returns the largest size in each column.
 func (c *compiler) largestWeights(w value, l *layer) []float32 {
 	largest := make([]float32, len(l.scale))
-	size := func(v float32) uint32 { return math.Float32bits(v) &^ (1 << 31) }
 	c.eachWeight(w, l, func(_ int, row []float32) {
 		for j, v := range row {
-			largest[j] = math.Float32frombits(max(size(largest[j]), size(v)))
+			largest[j] = max(largest[j], v, -v)
 		}
-	}, func(j int, column []float32) {
-		var top uint32
-		for _, v := range column {
-			top = max(top, size(v))
-		}
-		largest[j] = math.Float32frombits(top)
-	})
+	}, func(j int, column []float32) { largest[j] = kernel.Largest(column) })
 	return largest
 }
 

@@ -1,11 +1,13 @@
 package onnx
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
+	"unsafe"
 )
 
 // tensor is a TensorProto. Its numbers are read only if the answer needs them.
@@ -61,19 +63,19 @@ func (t *tensor) bytes(from *source) ([]byte, error) {
 	return data, err
 }
 
-// readReals fills dst from r, by way of room.
-func readReals(dst []float32, r io.Reader, elem dataType, room []byte) error {
+// readReals fills dst from r.
+func readReals(dst []float32, r *bufio.Reader, elem dataType) error {
 	width, order := widths[elem], binary.LittleEndian
 	for len(dst) > 0 {
-		part := dst[:min(len(dst), len(room)/width)]
-		if _, err := io.ReadFull(r, room[:len(part)*width]); err != nil {
+		part := dst[:min(len(dst), r.Size()/width)]
+		room, err := r.Peek(len(part) * width)
+		if err != nil {
 			return err
 		}
 		switch elem {
 		case float32Type:
-			for i := range part {
-				part[i] = math.Float32frombits(order.Uint32(room[4*i:]))
-			}
+			// Every processor that reefnode is built for is little-endian.
+			copy(unsafe.Slice((*byte)(unsafe.Pointer(&part[0])), len(room)), room)
 		case float64Type:
 			for i := range part {
 				part[i] = float32(math.Float64frombits(order.Uint64(room[8*i:])))
@@ -88,6 +90,7 @@ func readReals(dst []float32, r io.Reader, elem dataType, room []byte) error {
 			}
 		}
 		dst = dst[len(part):]
+		_, _ = r.Discard(len(room)) // they are buffered
 	}
 	return nil
 }

@@ -8,8 +8,9 @@ import (
 	"reefnode/models/internal/kernel"
 )
 
-// The inputs' scales span twelve orders of magnitude and the outputs' six, and
-// the product must still be about as good as the one in float32.
+// The inputs' scales span twelve orders of magnitude and the outputs' six, half
+// of the inputs are zero, and the product must still be about as good as the one
+// in float32.
 func TestCompactRoundsLikeFloat32(t *testing.T) {
 	const depth, columns = 300, 150
 	rng := rand.New(rand.NewPCG(6, 2))
@@ -18,7 +19,7 @@ func TestCompactRoundsLikeFloat32(t *testing.T) {
 	gain := func(j int) float64 { return math.Pow(10, float64(j%7-3)) }
 	for k := range x {
 		unit := math.Pow(10, float64(k%13-6))
-		x[k] = float32(rng.NormFloat64() * unit)
+		x[k] = float32(max(rng.NormFloat64(), 0) * unit)
 		for j := range columns {
 			w := float32(rng.NormFloat64() * gain(j) / unit)
 			rows[k*columns+j], byColumn[j*depth+k] = w, w
@@ -26,7 +27,7 @@ func TestCompactRoundsLikeFloat32(t *testing.T) {
 		}
 	}
 	errorOf := func(s Step) (sum float64) {
-		f := Frame{Rows: 1, Parts: 1, Dst: make([]float32, columns), In: [3][]float32{x}}
+		f := Frame{Rows: 1, Parts: 1, Scratch: make([]float32, s.Scratch), Dst: make([]float32, columns), In: [3][]float32{x}}
 		s.Run(&f)
 		for j, v := range f.Dst {
 			sum += math.Pow((float64(v)-want[j])/gain(j), 2)

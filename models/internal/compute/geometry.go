@@ -33,6 +33,16 @@ func (g *Geometry) offsets(counts, steps []int) []int32 {
 	return list
 }
 
+// ChannelsLast copies a filter that has its channels first.
+func ChannelsLast(dst, filter []float32, channels int) {
+	taps := len(filter) / channels
+	for tap := range taps {
+		for c, line := 0, dst[tap*channels:][:channels]; c < len(line); c++ {
+			line[c] = filter[c*taps+tap]
+		}
+	}
+}
+
 // Count visits every index below sizes, the last axis fastest.
 func Count(sizes []int, visit func(index []int)) {
 	index := make([]int, len(sizes))

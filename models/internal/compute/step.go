@@ -77,12 +77,14 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // Line is the number of elements in a cache line.
 const Line = 16
 
+func wholeLines(n int) int { return ceilDiv(n, Line) * Line }
+
 // Allocate returns zeros for weights or working memory. Go starts a whole
 // number of cache lines on a line.
 func Allocate(n int) []float32 { return allocate[float32](n) }
 
 func allocate[T float32 | int32](n int) []T {
-	data := make([]T, n, ceilDiv(n, Line)*Line)
+	data := make([]T, n, wholeLines(n))
 	adviseHuge(data)
 	return data
 }

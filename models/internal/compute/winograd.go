@@ -6,109 +6,150 @@ import (
 	"reefnode/models/internal/kernel"
 )
 
-// Winograd is a 3×3 convolution by F(4×4, 3×3): each tile of 4×4 outputs comes
-// from 6×6 inputs by 36 matrix products, a quarter of the multiplications, for
-// four times the weights.
+// Winograd is a convolution by Winograd's minimal filtering, in one of two forms.
+//
+// In the square form a tile of up to 4×4 outputs comes from 6×6 inputs by 36
+// matrix products, about a quarter of the multiplications.
+//
+// In the upright form a tile is one pixel wide, and its 6 products convolve along
+// the lines directly. That is about half of the multiplications, but it wastes
+// less on a small image, needs no more weights than the filters have, and takes
+// any number of channels. With a stride of s, it treats s lines as one.
 type Winograd struct {
 	g             Geometry
+	filters       int
+	square        bool
+	taps, side    int // down a filter, in lines of the stride, and down a tile
 	height, width int // of the output
 	down, across  int // tiles
-	filters       int
-	weights       []Matrix
-	column        []float32
+	padded        int // pixels that the tiles read from a line of the image
+	in, out       int // elements for a line of tiles, in each product
+	weights       factors
+	columns       []float32 // for setting a filter
 }
 
-const points = 36
-
-// SuitsWinograd says whether a convolution of one group is one that it speeds up.
-// With few tiles, the larger weights cost more to hold and to fetch than they save.
-func SuitsWinograd(g Geometry, filters int) bool {
-	ones := []int{1, 1}
-	if !slices.Equal(g.Kernel, []int{3, 3}) || !slices.Equal(g.Stride, ones) || !slices.Equal(g.Dilation, ones) {
-		return false
+// PlanWinograd returns a convolution of one group, or nil if the direct one is
+// about as fast. It allocates nothing large until its first filter is set.
+func PlanWinograd(g Geometry, filters int) *Winograd {
+	if !slices.Equal(g.Dilation, []int{1, 1}) || filters < kernel.TransformUnit {
+		return nil
 	}
-	out := g.Output()
-	if tiles := ceilDiv(out[0], 4) * ceilDiv(out[1], 4); slices.Min(out) < 10 || tiles <= 16 && g.Channels*filters > 1<<16 {
-		return false
+	out, taps := g.Output(), ceilDiv(g.Kernel[0], g.Stride[0])
+	if taps < 3 || taps > 5 {
+		return nil
 	}
-	return g.Channels%kernel.TransformUnit == 0 && filters%kernel.TransformUnit == 0
+	w := &Winograd{g: g, filters: filters, taps: taps, side: kernel.Points + 1 - taps, height: out[0], width: out[1]}
+	w.down, w.across = ceilDiv(w.height, w.side), ceilDiv(w.width, w.side)
+	w.square = g.Kernel[1] == taps && slices.Max(g.Stride) == 1 && slices.Min(out) >= 10 && g.Channels%kernel.TransformUnit == 0 && filters%kernel.TransformUnit == 0
+	// With few tiles, many more weights cost more to hold and to fetch than they save.
+	if w.square = w.square && (!w.few() || g.Channels*filters <= 1<<17); w.square {
+		w.padded, w.in, w.out = w.side*(w.across-1)+kernel.Points, w.across*g.Channels, w.across*filters
+		return w
+	}
+	w.across, w.padded = w.width, g.Before[1]+g.Input[1]+g.After[1]
+	w.in, w.out = wholeLines(g.Stride[0]*w.padded*g.Channels), wholeLines(w.width*filters)
+	// An output takes about as long to collect as 32 multiplications do.
+	direct := w.height * g.Kernel[0] * g.Kernel[1] * g.Channels
+	if direct-w.down*kernel.Points*w.depth() < max(32*w.height, direct/4) || g.Stride[1] > g.Kernel[1] {
+		return nil
+	}
+	return w
 }
 
-// NewWinograd returns a convolution whose filters are yet to be set.
-func NewWinograd(g Geometry, filters int) *Winograd {
-	out := g.Output()
-	return &Winograd{
-		g: g, height: out[0], width: out[1], down: ceilDiv(out[0], 4), across: ceilDiv(out[1], 4), filters: filters,
-		weights: NewMatrices(points, g.Channels, filters), column: make([]float32, points*g.Channels),
+// few says that the weights meet too few tiles to hide the time of fetching them.
+func (w *Winograd) few() bool { return ceilDiv(w.height, w.side)*ceilDiv(w.width, w.side) <= 16 }
+
+// products returns how many there are.
+func (w *Winograd) products() int {
+	if w.square {
+		return kernel.Points * kernel.Points
 	}
+	return kernel.Points
+}
+
+// depth returns the number of terms in a product.
+func (w *Winograd) depth() int {
+	if w.square {
+		return w.g.Channels
+	}
+	return w.g.Stride[0] * w.g.Kernel[1] * w.g.Channels
 }
 
 // SetFilter takes a filter with its channels first.
 func (w *Winograd) SetFilter(filter int, values []float32) {
-	channels := w.g.Channels
-	for c := range channels {
-		g := values[9*c:][:9]
-		lines := [3][6]float32{kernel.Filter(g[0], g[1], g[2]), kernel.Filter(g[3], g[4], g[5]), kernel.Filter(g[6], g[7], g[8])}
-		for j := range 6 {
-			for i, v := range kernel.Filter(lines[0][j], lines[1][j], lines[2][j]) {
-				w.column[(6*i+j)*channels+c] = v
-			}
-		}
+	channels, depth, sets := w.g.Channels, w.depth(), w.products()/kernel.Points
+	if w.columns == nil {
+		asTaps := w.few() && w.taps == 3 && w.g.Stride[0] == 1 && depth%kernel.TransformUnit == 0 && w.products()*depth*w.filters > 1<<20
+		w.weights, w.columns = newFactors(sets, depth, w.filters, asTaps), make([]float32, kernel.Points*(w.taps+1)*depth)
 	}
-	for i := range w.weights {
-		w.weights[i].SetColumn(filter, w.column[i*channels:][:channels])
+	// With its channels last, and zeros to fill the last stride, a filter is its taps' columns.
+	clear(w.columns[len(values):max(len(values), w.taps*depth)])
+	ChannelsLast(w.columns, values, channels)
+	if !w.square {
+		w.weights.set(0, filter, w.columns, w.taps)
+		return
+	}
+	line := w.taps * depth
+	kernel.Filter(w.columns, w.taps, line)
+	for set, room := 0, w.columns[kernel.Points*line:]; set < sets; set++ {
+		copy(room, w.columns[set*line:][:line])
+		w.weights.set(set, filter, room, w.taps)
 	}
 }
 
-// plane is the distance between the 36 matrices of so many lines of tiles. The
-// odd cache line keeps them from crowding into the same cache sets.
-func (w *Winograd) plane(lines, channels int) int { return (lines*w.across*channels/Line | 1) * Line }
-
+// scratch is what spread and collect need.
 func (w *Winograd) scratch() int {
-	return 6*w.across*max(6*w.g.Channels, 4*w.filters) + (4*w.across+2)*max(w.g.Channels, 4*w.filters)
+	if w.square {
+		return max(w.products()*w.in+w.padded*w.g.Channels, (kernel.Points+1)*w.side*w.out)
+	}
+	return max(kernel.Points*w.in, w.side*w.out)
+}
+
+// pad copies line y of an image, which may lie outside it, amid zeros.
+func (w *Winograd) pad(dst, image []float32, y int) {
+	left, width := w.g.Before[1]*w.g.Channels, w.g.Input[1]*w.g.Channels
+	if y < 0 || y >= w.g.Input[0] {
+		clear(dst)
+		return
+	}
+	clear(dst[:left])
+	clear(dst[left+copy(dst[left:], image[y*width:][:width]):])
 }
 
 // spread transforms one line of tiles of an image into v.
 func (w *Winograd) spread(v []float32, plane int, image []float32, line int, scratch []float32) {
-	channels, width, left := w.g.Channels, w.g.Input[1], w.g.Before[1]
-	tiles := w.across * channels
-	half, padded := scratch[:points*tiles], scratch[points*tiles:][:(4*w.across+2)*channels]
-	clear(padded[:left*channels])
-	clear(padded[(left+width)*channels:])
-	for i := range 6 {
-		y, dst := 4*line+i-w.g.Before[0], half[6*i*tiles:][:6*tiles]
-		if y < 0 || y >= w.g.Input[0] {
-			clear(dst)
+	channels, stride := w.g.Channels, w.g.Stride[0]
+	top, padded := w.side*stride*line-w.g.Before[0], w.padded*channels
+	sets := w.products() / kernel.Points
+	for i := range kernel.Points * stride {
+		if !w.square {
+			w.pad(scratch[i/stride*w.in+i%stride*padded:][:padded], image, top+i)
 			continue
 		}
-		copy(padded[left*channels:], image[y*width*channels:][:width*channels])
-		t := kernel.Transform{Src: padded, SrcStride: channels, SrcStep: 4 * channels, Dst: dst, DstStride: tiles, DstStep: channels, Width: channels, Count: w.across}
+		t := kernel.Transform{
+			Src: scratch[w.products()*w.in:][:padded], SrcStride: channels, SrcStep: w.side * channels,
+			Dst: scratch[i*sets*w.in:], DstStride: w.in, DstStep: channels, Width: channels, Count: w.across,
+		}
+		w.pad(t.Src, image, top+i)
 		t.Spread()
 	}
-	t := kernel.Transform{Src: half, SrcStride: 6 * tiles, SrcStep: tiles, Dst: v, DstStride: 6 * plane, DstStep: plane, Width: tiles, Count: 6}
+	t := kernel.Transform{Src: scratch, SrcStride: sets * w.in, SrcStep: w.in, Dst: v, DstStride: sets * plane, DstStep: plane, Width: w.in, Count: sets}
 	t.Spread()
-}
-
-// multiply does some of the 36 products.
-func (w *Winograd) multiply(m, v []float32, lines int, rows []int32, from, to int) {
-	o := operands{rows: rows, taps: oneTap, stride: w.filters, low: -infinity, high: infinity}
-	for i := from; i < to; i++ {
-		o.a, o.c = v[i*w.plane(lines, w.g.Channels):], m[i*w.plane(lines, w.filters):]
-		w.weights[i].multiply(&o, w.weights[i].panels)
-	}
 }
 
 // collect turns one line of tiles in m into finished lines of a row's output.
 func (w *Winograd) collect(f *Frame, row, line int, m []float32, plane int, finish *Finish, limits *kernel.Curve) {
-	n := w.filters
-	tiles := w.across * n
-	half, pixels := f.Scratch[:24*tiles], f.Scratch[24*tiles:][:4*tiles]
-	t := kernel.Transform{Src: m, SrcStride: 6 * plane, SrcStep: plane, Dst: half, DstStride: 6 * tiles, DstStep: tiles, Width: tiles, Count: 6}
-	t.Collect()
-	for i := range min(4, w.height-4*line) {
-		t = kernel.Transform{Src: half[6*i*tiles:], SrcStride: tiles, SrcStep: n, Dst: pixels, DstStride: n, DstStep: 4 * n, Width: n, Count: w.across}
-		t.Collect()
-		at := (row*w.height + 4*line + i) * w.width * n
+	n, sets := w.filters, w.products()/kernel.Points
+	t := kernel.Transform{Src: m, SrcStride: sets * plane, SrcStep: plane, Dst: f.Scratch, DstStride: sets * w.out, DstStep: w.out, Width: w.out, Count: sets}
+	t.Collect(w.side)
+	for i := range min(w.side, w.height-w.side*line) {
+		pixels := f.Scratch[i*sets*w.out:]
+		if w.square {
+			t = kernel.Transform{Src: pixels, SrcStride: w.out, SrcStep: n, Dst: f.Scratch[w.side*sets*w.out:], DstStride: n, DstStep: w.side * n, Width: n, Count: w.across}
+			t.Collect(w.side)
+			pixels = t.Dst
+		}
+		at := (row*w.height + w.side*line + i) * w.width * n
 		dst := f.Dst[at:][:w.width*n]
 		sum := kernel.Binary{Dst: dst, X: pixels, Y: finish.Bias, Rows: w.width, Columns: n, DstStride: n, XStride: n, XStep: 1, YStep: 1}
 		if sum.Run(); finish.Residual {

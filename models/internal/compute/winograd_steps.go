@@ -16,25 +16,27 @@ func (w *Winograd) Steps(finish Finish) (steps []Step, between []int) {
 	if finish.Limited() {
 		limits = kernel.Clamp(finish.Low, finish.High)
 	}
-	w.column = nil
-	channels, tiles := w.g.Channels, w.down*w.across
-	image, work := Product(w.g.Input)*channels, points*tiles*channels*w.filters
-	lines := ceilDiv(bandTiles, w.across)
+	w.columns = nil
+	products, lines := w.products(), ceilDiv(bandTiles, w.across)
+	image, work := Product(w.g.Input)*w.g.Channels, products*w.down*w.across*w.depth()*w.filters
 	if w.down < 3*lines {
 		lines = w.down
 	}
-	in, out, rows := w.plane(lines, channels), w.plane(lines, w.filters), evenRows(lines*w.across, channels)
+	// The odd cache line keeps the products' matrices from crowding into the same cache sets.
+	in, out := (lines*w.in/Line|1)*Line, (lines*w.out/Line|1)*Line
+	rows, taps := w.terms(lines)
 	if lines < w.down {
-		return []Step{{Work: work, Shares: true, Scratch: w.scratch() + points*(in+out), Run: func(f *Frame) {
-			v, m := f.Scratch[w.scratch():], f.Scratch[w.scratch()+points*in:]
+		scratch := max(w.scratch(), w.weights.scratch())
+		return []Step{{Work: work, Shares: true, Scratch: scratch + products*(in+out), Run: func(f *Frame) {
+			v, m := f.Scratch[scratch:], f.Scratch[scratch+products*in:]
 			from, to := f.Share(w.down)
 			for row := range f.Rows {
 				for first := from; first < to; first += lines {
 					n := min(lines, to-first)
 					for i := range n {
-						w.spread(v[i*w.across*channels:], in, f.In[0][row*image:], first+i, f.Scratch)
+						w.spread(v[i*w.in:], in, f.In[0][row*image:], first+i, f.Scratch)
 					}
-					w.multiply(m, v, lines, rows[:n*w.across], 0, points)
+					w.weights.multiply(&Frame{Parts: 1, Scratch: f.Scratch}, planes{m, v, out, in, rows[:n*w.across], taps})
 					for i := range n {
 						w.collect(f, row, first+i, m[i*w.across*w.filters:], out, &finish, limits)
 					}
@@ -42,25 +44,33 @@ func (w *Winograd) Steps(finish Finish) (steps []Step, between []int) {
 			}
 		}}}, nil
 	}
-	eachLine := func(channels int, do func(f *Frame, row, line int)) Step {
-		return Step{Work: points * tiles * channels * elementWork, Shares: true, Scratch: w.scratch(), Run: func(f *Frame) {
+	eachLine := func(size int, do func(f *Frame, row, line int)) Step {
+		return Step{Work: products * size * elementWork, Shares: true, Scratch: w.scratch(), Run: func(f *Frame) {
 			for i, to := f.Share(f.Rows * lines); i < to; i++ {
 				do(f, i/lines, i%lines)
 			}
 		}}
 	}
 	return []Step{
-		eachLine(channels, func(f *Frame, row, line int) {
-			w.spread(f.Dst[row*points*in+line*w.across*channels:], in, f.In[0][row*image:], line, f.Scratch)
+		eachLine(in, func(f *Frame, row, line int) {
+			w.spread(f.Dst[row*products*in+line*w.in:], in, f.In[0][row*image:], line, f.Scratch)
 		}),
-		{Work: work, Shares: true, Run: func(f *Frame) {
-			from, to := f.Share(points)
+		{Work: work, Shares: true, Scratch: w.weights.scratch(), Run: func(f *Frame) {
 			for row := range f.Rows {
-				w.multiply(f.Dst[row*points*out:], f.In[0][row*points*in:], lines, rows, from, to)
+				w.weights.multiply(f, planes{f.Dst[row*products*out:], f.In[0][row*products*in:], out, in, rows, taps})
 			}
 		}},
-		eachLine(w.filters, func(f *Frame, row, line int) {
-			w.collect(f, row, line, f.In[0][row*points*out+line*w.across*w.filters:], out, &finish, limits)
+		eachLine(out, func(f *Frame, row, line int) {
+			w.collect(f, row, line, f.In[0][row*products*out+line*w.across*w.filters:], out, &finish, limits)
 		}),
-	}, []int{points * in, points * out}
+	}, []int{products * in, products * out}
+}
+
+// terms returns where each of so many lines' tiles starts in a product's left
+// side, and its taps there: one for each line of the stride.
+func (w *Winograd) terms(lines int) (rows, taps []int32) {
+	for i := range lines * w.across {
+		rows = append(rows, int32(i/w.across*w.in+i%w.across*w.g.Stride[1]*w.g.Channels))
+	}
+	return rows, evenRows(w.g.Stride[0], w.padded*w.g.Channels)
 }

@@ -83,8 +83,40 @@ func TestBinaryInPlace(t *testing.T) {
 func TestTransforms(t *testing.T) {
 	sameAsPlain(t, func(_ Set, rng *rand.Rand, dst []float32) {
 		x := Transform{Src: small(rng, 900), Dst: dst, Width: 32, Count: 1 + rng.IntN(3), SrcStride: 40, SrcStep: 250, DstStride: 33, DstStep: 300}
-		[]func(){x.Spread, x.Collect}[rng.IntN(2)]()
+		[]func(){x.Spread, x.Filters}[rng.IntN(2)]()
 	})
+}
+
+// The three transforms together must slide a filter along six inputs.
+func TestTransformsConvolve(t *testing.T) {
+	const width = 32
+	all := Sets
+	defer func() { Sets = all }()
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i := range all {
+		Sets = all[i:]
+		for taps := 3; taps <= 5; taps++ {
+			x, g := small(rng, Points*width), small(rng, Points*width)
+			factors, m, y := slices.Clone(g), make([]float32, len(x)), make([]float32, len(x))
+			Filter(factors, taps, width)
+			step := Transform{Src: x, Dst: m, Width: width, Count: 1, SrcStride: width, DstStride: width}
+			step.Spread()
+			for k := range m {
+				m[k] *= factors[k]
+			}
+			step.Src, step.Dst = m, y
+			step.Collect(Points + 1 - taps)
+			for k, got := range y[:(Points+1-taps)*width] {
+				var want float32
+				for tap := range taps {
+					want += x[k+tap*width] * g[tap*width+k%width]
+				}
+				if !(math.Abs(float64(got-want)) < 1e-4) {
+					t.Fatalf("%s, %d taps: output %d is %g, want %g", all[i].Name, taps, k, got, want)
+				}
+			}
+		}
+	}
 }
 
 func TestCurves(t *testing.T) {

@@ -40,23 +40,21 @@ const (
 	atLargest  = 6  // + rows − 1
 	atBinary   = 12 // + 3·operation + which operand is one number a row
 	atUnary    = 24 // + form
-	atWinograd = 32 // + direction
-	atCompact  = 34
-	atTile     = 35 // + 12·(vectors − 1) + rows − 1
-	atSum      = 41 // likewise
-	atEnd      = 83
+	atSpread   = 32
+	atCollect  = 33 // + outputs − 2
+	atFilters  = 36
+	atCompact  = 37
+	atTile     = 38 // + 12·(vectors − 1) + rows − 1
+	atSum      = 44 // likewise
+	atEnd      = 86
 )
 
-// nextRows cuts rows into runs of one height: the tallest, but for a last few
-// that are shared out evenly, since a short tile waits on its own sums.
+// nextRows cuts rows into the fewest tiles, as evenly as it can, since a short
+// tile waits on its own sums. It returns the run of the tallest.
 func nextRows(left int) (height, rows int) {
-	switch {
-	case left <= MaxRows:
-		return left, left
-	case left%MaxRows == 0 || left%MaxRows > 3:
-		return MaxRows, left - left%MaxRows
-	case left > 2*MaxRows:
-		return MaxRows, left - left%MaxRows - MaxRows
+	tiles, height := (left+MaxRows-1)/MaxRows, MaxRows
+	for (height-1)*tiles >= left {
+		height--
 	}
-	return (left + 1) / 2, (left + 1) / 2
+	return height, height * (left - (height-1)*tiles)
 }

@@ -19,6 +19,8 @@ type Tile struct {
 	// Streamed says that what follows B in memory is needed next, and is worth
 	// fetching meanwhile.
 	Streamed bool
+	// Next is what to fetch meanwhile if B is not streamed, or nil.
+	Next []float32
 
 	// For the assembly: the rows to do, and some distances in bytes.
 	row, end                         int
@@ -43,9 +45,11 @@ func (s *Set) Tile(t *Tile) {
 		return
 	}
 	t.last, t.tapBytes, t.ahead, t.aheadStep = 4*(t.Columns-s.Lanes), 4*len(t.Taps), 0, 0
-	if t.Streamed {
-		// The passes over B share out the fetching of the next one.
-		passes := (rows + MaxRows - 1) / MaxRows
+	// The passes over B share out the fetching.
+	passes := (rows + MaxRows - 1) / MaxRows
+	if len(t.Next) > 0 {
+		t.ahead, t.aheadStep = int(uintptr(unsafe.Pointer(&t.Next[0]))-uintptr(unsafe.Pointer(&t.B[0]))), 4*len(t.Next)/(passes*depth)
+	} else if t.Streamed {
 		t.ahead, t.aheadStep = 4*depth*t.BStride, (4*t.BStride+passes-1)/passes
 		if passes == 1 {
 			t.ahead = 4096
@@ -56,9 +60,7 @@ func (s *Set) Tile(t *Tile) {
 		height, n := nextRows(rows - t.row)
 		t.end = t.row + n
 		s.call(atTile+2*MaxRows*(vectors-1)+height-1, unsafe.Pointer(t))
-		if t.Streamed {
-			t.ahead += n / height * depth * t.aheadStep
-		}
+		t.ahead += n / height * depth * t.aheadStep
 	}
 }
 
