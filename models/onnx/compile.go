@@ -98,7 +98,7 @@ func (c *compiler) lowerGraph(initializers []*tensor, nodes []*node) {
 		c.requireNew(t.name)
 		c.weights[t.name] = t
 	}
-	for _, n := range c.gated(nodes) {
+	for _, n := range c.gated(initializers, nodes) {
 		require(len(n.outputs) > 0, "a %q node has no output", n.op)
 		op, ok := operators[n.op]
 		if !ok {

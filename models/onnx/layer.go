@@ -115,39 +115,3 @@ func (c *compiler) fused(op kernel.Operation, x, y value) value {
 	}
 	return c.arithmetic(op, x, y)
 }
-
-// gatedOperators are those that gated writes.
-var gatedOperators = map[string]operator{
-	"GatedSigmoid":     activation(kernel.Logistic.Gated()),
-	"GatedHardSigmoid": {1, 1, func(c *call) value { return c.activate(hardSigmoid(c).Gated()) }},
-}
-
-// gated rewrites x·Sigmoid(x) and x·HardSigmoid(x) as one node, which is how
-// exporters spell SiLU and, before opset 14, HardSwish.
-func (c *compiler) gated(nodes []*node) []*node {
-	gates, replaced := map[string]*node{}, map[*node]*node{}
-	for _, n := range nodes {
-		switch {
-		case len(n.outputs) != 1:
-		case (n.op == "Sigmoid" && len(n.attributes) == 0 || n.op == "HardSigmoid") && len(n.inputs) == 1 && c.uses[n.outputs[0]] == 1:
-			gates[n.outputs[0]] = n
-		case n.op == "Mul" && len(n.inputs) == 2 && len(n.attributes) == 0:
-			for i, x := range n.inputs {
-				if gate := gates[n.inputs[1-i]]; gate != nil && gate.inputs[0] == x {
-					replaced[gate], replaced[n] = nil, &node{op: "Gated" + gate.op, inputs: gate.inputs, outputs: n.outputs, attributes: gate.attributes}
-					break
-				}
-			}
-		}
-	}
-	var list []*node
-	for _, n := range nodes {
-		if other, ok := replaced[n]; !ok {
-			list = append(list, n)
-		} else if other != nil {
-			list = append(list, other)
-			c.reads[other.inputs[0]]--
-		}
-	}
-	return list
-}

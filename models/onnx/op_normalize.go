@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"reefnode/internal/vec"
 	"reefnode/models/internal/kernel"
 )
 
@@ -102,5 +103,9 @@ func lowerLRN(c *call) value {
 		sum = c.add(sum, squares.sliced(1, i, channels, 1))
 	}
 	alpha, beta, bias := float64(c.float("alpha", 1e-4)), float64(c.float("beta", 0.75)), float64(c.float("bias", 1))
+	if beta == 0.75 { // as nearly every network has it
+		root := c.sqrt(c.mapped(func(dst, x []float32) { vec.Affine(dst, x, float32(alpha)/float32(size), float32(bias)) }, sum))
+		return c.divide(x, c.multiply(root, c.sqrt(root)))
+	}
 	return c.pointwise(func(x, sum, _ float64) float64 { return x / math.Pow(bias+alpha*sum/float64(size), beta) }, x.elem, x, sum)
 }

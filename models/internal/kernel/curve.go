@@ -30,7 +30,12 @@ func Clamp(low, high float32) *Curve { return &Curve{clamp, [16]float32{low, hig
 func Leaky(alpha float32) *Curve { return &Curve{leaky, [16]float32{0, alpha}} }
 
 // Ramp is alpha·x + beta, clamped to [0, 1].
-func Ramp(alpha, beta float32) *Curve { return &Curve{ramp, [16]float32{0, 1, alpha, beta}} }
+func Ramp(alpha, beta float32) *Curve { return Slope(alpha, beta, 0, 1) }
+
+// Slope is a Ramp with other limits.
+func Slope(alpha, beta, low, high float32) *Curve {
+	return &Curve{ramp, [16]float32{low, high, alpha, beta}}
+}
 
 // Logistic is 1/(1 + e⁻ˣ), with e⁻ˣ = 2ⁿ·eʳ, n whole and |r| ≤ ½·ln 2.
 var Logistic = &Curve{logistic, [16]float32{
@@ -117,7 +122,7 @@ func (c *Curve) plain(x float32) float32 {
 	}
 	switch c.form {
 	case ramp, gatedRamp:
-		return gate * min(max(k[2]*x+k[3], 0), 1)
+		return gate * min(max(k[2]*x+k[3], k[0]), k[1])
 	case logistic, gatedLogistic:
 		return gate / float32(1+math.Exp(-float64(limited)))
 	}

@@ -47,7 +47,7 @@ func TestTile(t *testing.T) {
 			tile.Rows = append(tile.Rows, int32(5*i+rng.IntN(5)))
 		}
 		if rng.IntN(2) == 0 {
-			tile.Residual = small(rng, 1500)
+			tile.Residual, tile.Next = small(rng, 1500), tile.A
 		}
 		Sets[0].Tile(&tile)
 	})
@@ -123,15 +123,16 @@ func TestCurves(t *testing.T) {
 	logistic := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	ramp := func(x float64) float64 { return min(max(x/4+0.5, 0), 1) }
 	curves := map[*Curve]func(float64) float64{
-		Clamp(-1, 6):            func(x float64) float64 { return min(max(x, -1), 6) },
-		Leaky(0.25):             func(x float64) float64 { return max(x, x/4) },
-		Ramp(0.25, 0.5):         ramp,
-		Ramp(0.25, 0.5).Gated(): func(x float64) float64 { return x * ramp(x) },
-		Logistic:                logistic,
-		Logistic.Gated():        func(x float64) float64 { return x * logistic(x) },
-		Tanh:                    math.Tanh,
-		Erf:                     math.Erf,
-		Gelu:                    func(x float64) float64 { return x * math.Erfc(-x/math.Sqrt2) / 2 },
+		Clamp(-1, 6):               func(x float64) float64 { return min(max(x, -1), 6) },
+		Leaky(0.25):                func(x float64) float64 { return max(x, x/4) },
+		Ramp(0.25, 0.5):            ramp,
+		Ramp(0.25, 0.5).Gated():    func(x float64) float64 { return x * ramp(x) },
+		Slope(2, 1, -3, 5).Gated(): func(x float64) float64 { return x * min(max(2*x+1, -3), 5) },
+		Logistic:                   logistic,
+		Logistic.Gated():           func(x float64) float64 { return x * logistic(x) },
+		Tanh:                       math.Tanh,
+		Erf:                        math.Erf,
+		Gelu:                       func(x float64) float64 { return x * math.Erfc(-x/math.Sqrt2) / 2 },
 	}
 	x := []float32{float32(math.NaN()), 0, 1e-20, 90, -90, 1e9, -1e9}
 	for v := -20.0; v < 20; v += 0.0113 {

@@ -34,19 +34,19 @@ const (
 	maxLanes   = 16
 )
 
-// The places of the kernels in the assembly's table.
+// The places of the kernels in the assembly's table, in the order that it defines them.
 const (
-	atWeighted = 0  // + rows − 1
-	atLargest  = 6  // + rows − 1
-	atBinary   = 12 // + 3·operation + which operand is one number a row
-	atUnary    = 24 // + form
-	atSpread   = 32
-	atCollect  = 33 // + outputs − 2
-	atFilters  = 36
-	atCompact  = 37
-	atTile     = 38 // + 12·(vectors − 1) + rows − 1
-	atSum      = 44 // likewise
-	atEnd      = 86
+	atWeighted = 0                    // + rows − 1
+	atLargest  = atWeighted + MaxRows // + rows − 1
+	atBinary   = atLargest + MaxRows  // + 3·operation + which operand is one number a row
+	atUnary    = atBinary + 12        // + form
+	atSpread   = atUnary + 8
+	atCollect  = atSpread + 1 // + outputs − 2
+	atFilters  = atCollect + 3
+	atCompact  = atFilters + 1
+	atTile     = atCompact + 1    // + 12·(vectors − 1) + rows − 1
+	atSum      = atTile + MaxRows // likewise
+	atEnd      = atTile + 48
 )
 
 // nextRows cuts rows into the fewest tiles, as evenly as it can, since a short
