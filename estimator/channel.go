@@ -32,10 +32,11 @@ type channel struct {
 	// difference from the smooth field, and so part of the truth to be covered.
 	nugget float32
 
-	fit     Fit
-	process *gp.Process  // nil until it is needed
-	pending map[int]bool // ledger rows that the process has not seen
-	watch   *gp.Watch
+	fit        Fit
+	process    *gp.Process  // nil until it is needed
+	neighbours int          // in the layout of process
+	pending    map[int]bool // ledger rows that the process has not seen
+	watch      *gp.Watch
 }
 
 func (c *channel) attach() *channel {
@@ -114,14 +115,24 @@ func (c *channel) observations(rows []int) []gp.Observation {
 	return slices.DeleteFunc(all, func(o gp.Observation) bool { return isNaN(o.Values[0]) })
 }
 
+// layoutFor returns the layout for some number of sampled cells. While they are few,
+// one neighbourhood of them all is both exact and the cheaper.
+func (c *channel) layoutFor(cells int) gp.Layout {
+	layout := gp.Layout{Inputs: c.inputs(), Outputs: c.layout.Outputs, Neighbours: max(exactCells, c.layout.Neighbours)}
+	if cells <= layout.Neighbours {
+		return layout
+	}
+	return c.layout
+}
+
 // posterior returns the process, conditioned on every summary.
 func (c *channel) posterior() *gp.Process {
-	if c.process == nil {
-		kernel := c.kernel()
-		c.process = gp.New(c.layout, kernel)
+	if layout := c.layoutFor(len(c.ledger.Cells)); c.process == nil || layout.Neighbours != c.neighbours {
+		c.adopt(c.fit)
+		c.process, c.neighbours = gp.New(layout, c.kernel()), layout.Neighbours
 		c.process.Observe(c.observations(nil)...)
 	} else if len(c.pending) > 0 {
-		c.process.Observe(c.observations(slices.Collect(maps.Keys(c.pending)))...)
+		c.process.Observe(c.observations(slices.Sorted(maps.Keys(c.pending)))...)
 		clear(c.pending)
 	}
 	return c.process

@@ -11,6 +11,8 @@ import (
 const (
 	inducingPoints = 60
 	neighbours     = 48
+	// exactCells is how many sampled cells a process holds with no approximation.
+	exactCells = 256
 )
 
 // prepareDefault sets up the default model: an additive kernel on the prior's

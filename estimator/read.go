@@ -104,8 +104,7 @@ type Problem struct {
 func (m *Map) Problems() []Problem {
 	var all []Problem
 	for _, c := range m.informed()[0].channels {
-		kernel := c.kernel()
-		all = append(all, Problem{c.layout, kernel, c.observations(nil)})
+		all = append(all, Problem{c.layoutFor(len(c.ledger.Cells)), c.kernel(), c.observations(nil)})
 	}
 	return all
 }

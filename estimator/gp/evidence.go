@@ -2,6 +2,9 @@ package gp
 
 import (
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"reefnode/internal/vec"
 )
@@ -38,8 +41,6 @@ func (e *evidence) load(batch []Observation) {
 //
 //	cost  = F·(½·log|K| + tr(YᵀK⁻¹Y)/2C)
 //	∂cost = Σ pull∘∂K,  pull = ½F·(K⁻¹ − K⁻¹YYᵀK⁻¹/C)
-//
-// Except for the product kernel, ∂K is taken by central differences.
 func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 	e.load(batch)
 	n := len(batch)
@@ -49,65 +50,20 @@ func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 		cost -= math.Log(float64(e.white.row(i)[i]))
 	}
 	e.t.transposed(&e.white, 1)
-	e.pull.product(&e.t, &e.white)
+	e.pull.zero(n, n)
+	for top := 0; top < n; top += 48 { // skipping most of the zeros of both triangles
+		rows := min(48, n-top)
+		vec.Gemm(top+rows, top+rows, rows, e.t.data[top:], n, e.white.data[top*n:], n, e.pull.data, n)
+	}
 	e.a.product(&e.t, &e.z)
 	e.t.transposed(&e.a, -1)
 	e.pull.add(&e.a, &e.t)
 
-	if k, ok := e.kernel.(*Product); ok {
-		e.productGradient(k, batch, gradient)
-		return e.freedom * cost
+	slopes := e.kernel.slopes(e)
+	noise := slices.Index(e.params, e.kernel.noise())
+	for i, o := range batch {
+		slopes[noise] += 2 * *e.params[noise] * *e.params[noise] * float64(e.pull.row(i)[i]*o.Noise)
 	}
-	const step = 0.05
-	for i, p := range e.params {
-		centre := *p
-		for _, sign := range []float64{1, -1} {
-			*p = centre * math.Exp(sign*step)
-			gradient[i] += sign * e.freedom / 2 * e.pulled(batch) / (2 * step)
-		}
-		*p = centre
-	}
+	floats.AddScaled(gradient, e.freedom/2, slopes)
 	return e.freedom * cost
-}
-
-// pulled returns Σ pull∘K for the kernel as it now is. Both are symmetric, so it
-// visits only the bands of rows up to the diagonal.
-func (e *evidence) pulled(batch []Observation) float64 {
-	const band = 48
-	sum := 0.0
-	for top := 0; top < len(batch); top += band {
-		end := min(top+band, len(batch))
-		e.pairs.cross(&e.k, e.kernel, e.points[top:end], e.points[:end])
-		for r := top; r < end; r++ {
-			pull, k := e.pull.row(r), e.k.row(r-top)
-			sum += 2*float64(vec.Dot(pull[:top], k[:top])) + float64(vec.Dot(pull[top:end], k[top:]))
-			sum += float64(pull[r] * NoiseVariance(e.kernel, batch[r].Noise))
-		}
-	}
-	return sum
-}
-
-// productGradient adds Σ pull∘∂K in closed form, from the K that load left. By
-// the logarithm of the signal ∂k = 2k, and of a length, k·distance²/length².
-func (e *evidence) productGradient(k *Product, batch []Observation, gradient []float64) {
-	in := e.pairs.in
-	var signal, place, look, noise float64
-	for i, a := range e.points {
-		pull, cov := e.pull.row(i), e.k.row(i)
-		signal, noise = signal+float64(pull[i]*cov[i]), noise+float64(pull[i]*batch[i].Noise)
-		x, y := in.place(a)
-		for j, b := range e.points[:i] {
-			var apart float32
-			other := in.look(b)
-			for d, v := range in.look(a) {
-				apart += (v - other[d]) * (v - other[d])
-			}
-			bx, by := in.place(b)
-			both := 2 * float64(pull[j]*cov[j])
-			signal, place, look = signal+both, place+both*float64((x-bx)*(x-bx)+(y-by)*(y-by)), look+both*float64(apart)
-		}
-	}
-	for i, sum := range []float64{2 * signal, place / (k.PlaceLength * k.PlaceLength), look / (k.LookLength * k.LookLength), 2 * k.Noise * k.Noise * noise} {
-		gradient[i] += e.freedom / 2 * sum
-	}
 }

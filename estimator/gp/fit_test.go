@@ -26,7 +26,7 @@ func TestEvidenceAndItsGradient(t *testing.T) {
 	for seed := range uint64(8) {
 		rng := rand.New(rand.NewPCG(seed, 5))
 		in := lattice(rng, 12, 3)
-		observed := observe(rng, in, 60, 1, 0.2)
+		observed := observe(rng, in, 70, 1, 0.2)
 		k, params := randomKernel(rng, 3).free()
 		e := evidence{pairs: pairs{in: in}, kernel: k, params: params, freedom: 1}
 		gradient := make([]float64, len(params))
@@ -38,7 +38,7 @@ func TestEvidenceAndItsGradient(t *testing.T) {
 			*p *= math.Exp(h)
 			want := (denseCost(in, k, observed) - before) / h
 			*p /= math.Exp(h)
-			near(t, "gradient", float32(gradient[i]), want, 0.05+0.02*math.Abs(want))
+			near(t, "gradient", float32(gradient[i]), want, 0.03+0.005*math.Abs(want))
 		}
 	}
 }

@@ -60,7 +60,11 @@ type Kernel interface {
 	// addLocal adds the rest of k(a, b).
 	addLocal(w *pairs, dst *matrix)
 	variance(look []float32) float32
-	noise() float64
+	// noise is the parameter for the standard deviation of an observation.
+	noise() *float64
+	// slopes returns Σ pull∘∂K by the logarithm of each parameter but the noise,
+	// for the points and the K that the evidence has loaded.
+	slopes(e *evidence) []float64
 	// free returns a copy, and its parameters, all of which are positive.
 	free() (Kernel, []*float64)
 }
@@ -105,7 +109,7 @@ func (k *Additive) variance(look []float32) float32 {
 	return float32(k.Offset*k.Offset + k.Linear*k.Linear*dot + k.Look*k.Look + k.Place*k.Place)
 }
 
-func (k *Additive) noise() float64 { return k.Noise }
+func (k *Additive) noise() *float64 { return &k.Noise }
 
 func (k *Additive) free() (Kernel, []*float64) {
 	c := *k
@@ -148,7 +152,7 @@ const faintest = 1e-9
 
 func (k *Product) variance([]float32) float32 { return float32(k.Signal * k.Signal) }
 
-func (k *Product) noise() float64 { return k.Noise }
+func (k *Product) noise() *float64 { return &k.Noise }
 
 func (k *Product) free() (Kernel, []*float64) {
 	c := *k
@@ -162,5 +166,6 @@ const noiseFloor = 1e-3
 // NoiseVariance returns the variance of an observation of the given relative
 // noise.
 func NoiseVariance(k Kernel, relative float32) float32 {
-	return float32(k.noise()*k.noise())*relative + noiseFloor
+	sd := *k.noise()
+	return float32(sd*sd)*relative + noiseFloor
 }

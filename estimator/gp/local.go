@@ -19,6 +19,9 @@ import (
 type local struct {
 	p     *Process
 	pairs pairs
+	// entered is the leaf that it is conditioned on, as of a version, or nil.
+	entered *tile
+	version int
 
 	points                []int
 	noise                 []float32
@@ -40,6 +43,7 @@ func (l *local) features(points []int) {
 // condition sets W, G and z for observed points.
 func (l *local) condition(points []int) {
 	p := l.p
+	l.entered = nil
 	l.points = append(l.points[:0], points...)
 	l.noise = l.noise[:0]
 	l.y.shape(len(points), p.outputs)
@@ -60,6 +64,9 @@ func (l *local) condition(points []int) {
 
 // enter conditions on a leaf's neighbourhood, ready for evaluate.
 func (l *local) enter(leaf *tile) {
+	if leaf == l.entered && leaf.version == l.version {
+		return
+	}
 	l.points = l.points[:0]
 	for _, n := range leaf.near {
 		l.points = append(l.points, int(n.point))
@@ -68,6 +75,7 @@ func (l *local) enter(leaf *tile) {
 	l.minusG.scaled(&l.g, -1)
 	l.minusGT.transposed(&l.g, -1)
 	l.zT.transposed(&l.z, 1)
+	l.entered, l.version = leaf, leaf.version
 }
 
 // stripWidth is how many points are evaluated together.

@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"math"
 	"slices"
 
 	"reefnode/internal/vec"
@@ -38,7 +37,15 @@ func (m *matrix) transposed(a *matrix, factor float32) { m.transposedColumns(a, 
 // transposedColumns is transposed, of count columns from first on.
 func (m *matrix) transposedColumns(a *matrix, first, count int, factor float32) {
 	m.shape(count, a.rows)
-	for i := range a.rows {
+	// Four rows at a time, so that each write is to a run of the result.
+	whole := a.rows &^ 3
+	for i := 0; i < whole; i += 4 {
+		r0, r1, r2, r3 := a.row(i)[first:][:count], a.row(i + 1)[first:][:count], a.row(i + 2)[first:][:count], a.row(i + 3)[first:][:count]
+		for j, v := range r0 {
+			*(*[4]float32)(m.data[j*a.rows+i:]) = [4]float32{factor * v, factor * r1[j], factor * r2[j], factor * r3[j]}
+		}
+	}
+	for i := whole; i < a.rows; i++ {
 		for j, v := range a.row(i)[first : first+count] {
 			m.data[j*a.rows+i] = factor * v
 		}
@@ -73,27 +80,8 @@ func (m *matrix) addSquares(sums []float32) {
 	}
 }
 
-// whiten sets m = L⁻¹, where L·Lᵀ = k + diag(noise), by growing it a row at a
-// time. With l = L⁻¹k for the rows so far, and d² = kᵢᵢ + noiseᵢ − l·l, the
-// new row is (−lᵀL⁻¹, 1)/d.
-//
-// In exact arithmetic d² ≥ noiseᵢ. Holding it there under rounding means that
-// no input, not even a duplicate, can make the factorisation fail.
-func (m *matrix) whiten(k *matrix, noise []float32) {
-	n := k.rows
-	m.zero(n, n)
-	for i := range n {
-		row, cov := m.row(i), k.row(i)
-		left := cov[i]
-		for j := range i {
-			// The zeros past j round the length up to whole vectors.
-			width := min(n, (j+8)&^7)
-			earlier := m.data[j*n : j*n+width]
-			l := vec.Dot(earlier, cov[:width])
-			vec.Axpy(-l, earlier, row[:width])
-			left -= l * l
-		}
-		row[i] = 1
-		vec.Affine(row, row, float32(1/math.Sqrt(float64(max(left, 0)+noise[i]))), 0)
-	}
+// grow adds a row of zeros, and returns it.
+func (m *matrix) grow() []float32 {
+	m.rows, m.data = m.rows+1, append(m.data, make([]float32, m.cols)...)
+	return m.row(m.rows - 1)
 }

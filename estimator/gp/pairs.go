@@ -9,10 +9,13 @@ import (
 type pairs struct {
 	in   Inputs
 	a, b []int
+	// kept says that b and the kernel never change, so b is gathered only once.
+	kept bool
 
 	// Weighted looks: a row for each point of a, and a column for each of b.
 	// Each is followed by a 1 and its squared length.
 	left, right matrix
+	places      matrix // of b: a row of x and one of y
 	terms       matrix
 	squares     matrix // squared distances
 	spare, one  []float32
@@ -38,12 +41,11 @@ func (w *pairs) look(point int) []float32 {
 	return w.one
 }
 
-// weigh gathers the looks, each feature times its weight. The last weight serves
+// weigh gathers the places and the looks, each feature times its weight. The last weight serves
 // for any further features; nil weighs them all by 1.
 func (w *pairs) weigh(weights []float64) {
 	d := w.in.Features()
 	w.left.shape(len(w.a), d+2)
-	w.right.shape(d+2, len(w.b))
 	gather := func(dst []float32, stride, point int) {
 		var square float32
 		for j, v := range w.look(point) {
@@ -59,8 +61,14 @@ func (w *pairs) weigh(weights []float64) {
 	for i, point := range w.a {
 		gather(w.left.row(i), 1, point)
 	}
+	if w.kept && w.right.rows > 0 {
+		return
+	}
+	w.right.shape(d+2, len(w.b))
+	w.places.shape(2, len(w.b))
 	for i, point := range w.b {
 		gather(w.right.data[i:], len(w.b), point)
+		w.places.data[i], w.places.data[len(w.b)+i] = w.in.place(point)
 	}
 }
 
@@ -87,11 +95,8 @@ func (w *pairs) lookDistances(scale float64) {
 // addPlaceDistances adds scale·|p−p′|² to squares. It takes differences first:
 // positions are too large beside their differences to expand the square.
 func (w *pairs) addPlaceDistances(scale float64) {
-	w.terms.shape(4, len(w.b))
-	xs, ys, diff, sum := w.terms.row(0), w.terms.row(1), w.terms.row(2), w.terms.row(3)
-	for j, point := range w.b {
-		xs[j], ys[j] = w.in.place(point)
-	}
+	w.terms.shape(2, len(w.b))
+	xs, ys, diff, sum := w.places.row(0), w.places.row(1), w.terms.row(0), w.terms.row(1)
 	for i, point := range w.a {
 		x, y := w.in.place(point)
 		clear(sum)

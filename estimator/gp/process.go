@@ -35,6 +35,7 @@ type Process struct {
 	basis    matrix // whitens the inducing points: φ(x) = basis·k(inducing, x)
 
 	index   map[int32]int32 // from a point to its row
+	points  []int           // of the rows
 	rows    []float32       // for each observation, its variance and values
 	root    tile
 	weights weights
@@ -95,6 +96,7 @@ func (p *Process) Observe(observations ...Observation) {
 		}
 		if _, known := p.index[int32(o.Point)]; !known {
 			p.index[int32(o.Point)] = int32(len(p.index))
+			p.points = append(p.points, o.Point)
 			p.rows = append(p.rows, make([]float32, 1+p.outputs)...)
 			block.own = append(block.own, o.Point)
 		}

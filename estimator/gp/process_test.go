@@ -106,9 +106,19 @@ func TestOrderAndCoresDoNotMatter(t *testing.T) {
 }
 
 func TestWatchFollowsPredict(t *testing.T) {
+	for _, exact := range []int{0, 100, 200} {
+		watchFollowsPredict(t, exact)
+	}
+}
+
+// With room for some observations exactly, there are no inducing points.
+func watchFollowsPredict(t *testing.T, exact int) {
 	rng := rand.New(rand.NewPCG(3, 0))
 	in := lattice(rng, 20, 3)
-	p := New(layoutOf(in, 2), typical(3))
+	p, tolerance := New(layoutOf(in, 2), typical(3)), 1e-5
+	if exact > 0 {
+		p, tolerance = New(Layout{in, 2, nil, exact}, typical(3)), 1e-3
+	}
 	points := everyPoint(in)
 	watch := p.Watch(points)
 	observed := observe(rng, in, 150, 2, 0.15)
@@ -123,7 +133,7 @@ func TestWatchFollowsPredict(t *testing.T) {
 		}
 		want := p.Predict(points)
 		for j, v := range got.Mean {
-			near(t, "mean", v, float64(want.Mean[j]), 1e-5)
+			near(t, "mean", v, float64(want.Mean[j]), tolerance)
 			near(t, "variance", got.Variance[j/2], float64(want.Variance[j/2]), 1e-4)
 		}
 	}

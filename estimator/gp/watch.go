@@ -15,6 +15,7 @@ type Watch struct {
 	points  []int
 	patches []patch
 	out     *Prediction
+	chain   *chain // does the work instead, while the process is exact and has no inducing points
 
 	// The weights' covariance that the strips' variances stand on.
 	applied matrix
@@ -27,6 +28,9 @@ type Watch struct {
 // Watch starts watching points.
 func (p *Process) Watch(points []int) *Watch {
 	w := &Watch{p: p, points: points, patches: p.patches(&p.root, points, everySlot(len(points))), out: p.newPrediction(len(points))}
+	if len(p.inducing) == 0 {
+		w.chain = newChain(p, points)
+	}
 	w.applied.zero(len(p.inducing), len(p.inducing))
 	return w
 }
@@ -35,6 +39,11 @@ func (p *Process) Watch(points []int) *Watch {
 // that the next call reuses.
 func (w *Watch) Predict() *Prediction {
 	p := w.p
+	if w.chain != nil && len(p.points) <= p.capacity {
+		w.chain.predict(p, w.points, w.out)
+		return w.out
+	}
+	w.chain = nil
 	p.weights.solve()
 	l := p.local(0)
 	w.factorChange(l)
