@@ -2,9 +2,9 @@
 package infer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -67,26 +67,36 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	slices.Sort(times)
 	r.MedianMS = times[o.Repeat/2].Seconds() * 1e3
-	return r, whole.File(o.Out, func(w io.Writer) error { return npy.Write(w, shaped(y, r.Shape)) })
+	return r, whole.File(o.Out, func(w io.Writer) error { return write(w, y, r.Shape) })
 }
 
-// shaped returns the numbers as nested arrays, since npy takes the shape from the type.
-func shaped(y []float32, shape []int) any {
-	t := reflect.TypeFor[float32]()
-	for _, n := range slices.Backward(shape) {
-		t = reflect.ArrayOf(n, t)
+// write gives numbers as a .npy file. Package npy's writer takes a microsecond
+// for each, and a shape only from nested arrays.
+func write(w io.Writer, y []float32, shape []int) error {
+	const start, alignment = "\x93NUMPY\x01\x00", 64
+	var sizes strings.Builder
+	for _, n := range shape {
+		fmt.Fprintf(&sizes, "%d, ", n)
 	}
-	return reflect.NewAt(t, reflect.ValueOf(y).UnsafePointer()).Elem().Interface()
+	text := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%s), }", strings.TrimSpace(sizes.String()))
+	text += strings.Repeat(" ", alignment-1-(len(start)+2+len(text))%alignment) + "\n"
+	_, err := w.Write(append(binary.LittleEndian.AppendUint16([]byte(start), uint16(len(text))), text...))
+	return cmp.Or(err, binary.Write(w, binary.LittleEndian, y))
 }
 
 // readRows takes one row of the model's input, or a batch of them. Rows of
 // several axes may be flattened, and it says so.
 func readRows(path string, model *onnx.Model) (x []float32, flattened bool, err error) {
-	file, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, false, err
 	}
-	r, err := npy.NewReader(bytes.NewReader(file))
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
+	r, err := npy.NewReader(file)
 	if err != nil {
 		return nil, false, fmt.Errorf("not a whole .npy file: %w", err)
 	}
@@ -102,11 +112,20 @@ func readRows(path string, model *onnx.Model) (x []float32, flattened bool, err 
 		return nil, false, fmt.Errorf("its shape is %v, and the model takes rows of %s", h.Shape, strings.ReplaceAll(strings.Trim(fmt.Sprint(row), "[]"), " ", "×"))
 	case h.Fortran:
 		return nil, false, errors.New("it is in Fortran order: save numpy.ascontiguousarray of it")
-	case rows > len(file)/4/model.Inputs():
-		return nil, false, errors.New("it is truncated")
 	}
-	if err := r.Read(&x); err != nil {
-		return nil, false, fmt.Errorf("it is truncated: %w", err)
+	// npy reads one number at a time, and trusts the header for their count.
+	var order binary.ByteOrder = binary.LittleEndian
+	if strings.HasPrefix(h.Type, ">") {
+		order = binary.BigEndian
+	}
+	width := model.Inputs()
+	x = make([]float32, 0, min(rows, int(info.Size()/4)/width)*width)
+	for each := 1 + 1<<14/width; rows > 0; rows -= each {
+		n := min(each, rows) * width
+		x = slices.Grow(x, n)[:len(x)+n]
+		if err := binary.Read(file, order, x[len(x)-n:]); err != nil {
+			return nil, false, fmt.Errorf("it is truncated: %w", err)
+		}
 	}
 	return x, flattened, nil
 }

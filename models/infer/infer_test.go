@@ -21,7 +21,7 @@ func TestShapesInAndOut(t *testing.T) {
 	model := g.Encode(g.Node("Transpose", onnx.Attributes{"perm": []int{0, 2, 1}}, onnx.Input), []int{3, 2}, nil)
 	run := func(shape ...int) error {
 		var in bytes.Buffer
-		err := npy.Write(&in, shaped([]float32{1, 2, 3, 4, 5, 6}, shape))
+		err := write(&in, []float32{1, 2, 3, 4, 5, 6}, shape)
 		if err := errors.Join(err, os.WriteFile(o.In, in.Bytes(), 0o600), os.WriteFile(o.Model, model, 0o600)); err != nil {
 			t.Fatal(err)
 		}
@@ -46,6 +46,9 @@ func TestShapesInAndOut(t *testing.T) {
 		if _, err := Run(t.Context(), Options{o.Model, o.In, input, 1, 1}); err == nil || !strings.Contains(err.Error(), "will not be replaced") {
 			t.Errorf("writing over %s gives error %v", input, err)
 		}
+	}
+	if err := run(1<<30, 2, 3); err == nil || !strings.Contains(err.Error(), "truncated") {
+		t.Errorf("a header that promises too much gives error %v", err)
 	}
 	if err := run(1, 3, 2); err == nil || !strings.Contains(err.Error(), "takes rows of 2×3") {
 		t.Errorf("swapped axes give error %v", err)
