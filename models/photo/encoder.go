@@ -23,8 +23,8 @@ const maxFeatures = 16384
 // define. Other readers skip it, and we read it where it lies.
 const attached, attachmentField = "attached", 7001
 
-// Encoder gives a picture's features. The zero value is the built-in one,
-// which unlike the others is safe for concurrent use.
+// Encoder gives a picture's features. It is safe for concurrent use, and the
+// zero value is the built-in one.
 type Encoder struct {
 	network *network
 	file    []byte

@@ -11,13 +11,13 @@ import (
 	"reefnode/internal/vec"
 	"reefnode/models/card"
 	"reefnode/models/chain"
-	"reefnode/models/onnx"
 )
 
 // assumedError is the error in cover of a classifier that does not state its own.
 const assumedError = 0.15
 
-// Model gives the cover in a picture. It is not safe for concurrent use.
+// Model gives the cover in a picture. Once its classes are arranged, it is safe
+// for concurrent use.
 type Model struct {
 	Encoder
 	Classes []string
@@ -25,7 +25,7 @@ type Model struct {
 	CoverRMSE []float64
 
 	balance Balance
-	head    *onnx.Session // nil if the network gives the classes itself
+	head    *sessions // nil if the network gives the classes itself
 	logits  bool
 	outputs []int // the model's output for each of Classes
 }
@@ -48,7 +48,7 @@ func Load(file []byte) (*Model, error) {
 	} else if m.Encoder, err = encoderOf(c.Card, file); err == nil && m.features() != c.Inputs() {
 		err = fmt.Errorf("it takes %d features, and its encoder gives %d", c.Inputs(), m.features())
 	} else {
-		m.head = c.NewSession()
+		m.head = newSessions(c.Model)
 	}
 	if err == nil {
 		err = m.readClasses(c)
@@ -65,7 +65,7 @@ func (n *network) givesLogits() (bool, error) {
 	for i := range in {
 		in[i] = float32(i%7) / 7
 	}
-	err := n.session.Run(in, out)
+	err := n.sessions.run(in, out)
 	return slices.Min(out) < 0 || math.Abs(float64(sum(out))-1) > 2e-3, err
 }
 
@@ -124,7 +124,7 @@ func (m *Model) Cover(p *Picture) ([]float32, error) {
 	n, each := len(m.Classes), t.Values
 	if m.head != nil {
 		each = make([]float32, t.Across*t.Down*n)
-		if err := m.head.Run(t.Values, each); err != nil {
+		if err := m.head.run(t.Values, each); err != nil {
 			return nil, err
 		}
 	} else if m.logits {

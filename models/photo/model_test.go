@@ -4,7 +4,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"reefnode/models/card"
@@ -54,6 +56,31 @@ func TestClassifierIsFedAsItsCardSays(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOneModelServesManyGoroutines(t *testing.T) {
+	s := &site.Site{}
+	stated := card.Card{SizeKey: "2,2", LayoutKey: "nchw", card.Scaling: "unit", card.Classes: "a,b,c"}
+	if err := (Source{Path: firstPixels(t, [3]int{0, 4, 8}, nil), Stated: stated}).AddTo(s); err != nil {
+		t.Fatal(err)
+	}
+	m, err := OfSite(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var group sync.WaitGroup
+	for _, shares := range [][]float32{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
+		p := decoded(t, lossless(scene(shares...)))
+		want, _ := m.Cover(p)
+		group.Go(func() {
+			for range 20 {
+				if got, err := m.Cover(p); err != nil || !slices.Equal(got, want) {
+					t.Errorf("got %v, %v; want %v", got, err, want)
+				}
+			}
+		})
+	}
+	group.Wait()
 }
 
 func TestRefusals(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"reefnode/models/card"
-	"reefnode/models/onnx"
 )
 
 // The keys of an image model's card, besides those that all models have.
@@ -35,16 +34,15 @@ var scalings = map[string][2][3]float32{
 // network is an ONNX model that takes pixels.
 type network struct {
 	*card.Model
-	session       *onnx.Session
+	sessions      *sessions
 	width, height int
 	planar        bool
 	order         [3]int     // the picture's colour for each channel
 	mean, sd      [3]float32 // by channel, of values from 0 to 1
-	in            []float32
 }
 
 func newNetwork(m *card.Model) (*network, error) {
-	n := &network{Model: m, session: m.NewSession(), order: [3]int{0, 1, 2}}
+	n := &network{Model: m, sessions: newSessions(m.Model), order: [3]int{0, 1, 2}}
 	for key, among := range map[string][]string{
 		LayoutKey: {"nchw", "nhwc"}, ChannelsKey: {"rgb", "bgr"}, OutputKey: {"logits", "shares"}, card.Scaling: Scalings,
 	} {
@@ -118,18 +116,16 @@ func (n *network) readScaling() error {
 
 func (n *network) encode(p *Picture, b Balance) (Tiles, error) {
 	pix, levels, pixels := p.resized(n.width, n.height).Pix, b.levels(p), n.width*n.height
-	if n.in == nil {
-		n.in = make([]float32, 3*pixels)
-	}
+	in := make([]float32, 3*pixels)
 	for c, colour := range n.order {
 		first, step := c, 3
 		if n.planar {
 			first, step = c*pixels, 1
 		}
 		for i := range pixels {
-			n.in[first+i*step] = (levels[colour][pix[4*i+colour]] - n.mean[c]) / n.sd[c]
+			in[first+i*step] = (levels[colour][pix[4*i+colour]] - n.mean[c]) / n.sd[c]
 		}
 	}
 	out := make([]float32, n.Outputs())
-	return Tiles{1, 1, len(out), out}, n.session.Run(n.in, out)
+	return Tiles{1, 1, len(out), out}, n.sessions.run(in, out)
 }

@@ -35,17 +35,13 @@ func (m *Compact) setLine(panel, row int, weights []float32) {
 	m.scales[at] = m.set.Compress(m.words[3*m.set.Lanes*at:], weights[:m.set.CompactColumns()])
 }
 
-func quotients(dst, x, y []float32, yStep int) {
-	b := kernel.Binary{Operation: kernel.Divide, Dst: dst, X: x, Y: y, Rows: 1, Columns: len(x), XStep: 1, YStep: yStep}
-	b.Run()
-}
-
 // SetRow fills a row.
 func (m *Compact) SetRow(row int, values []float32) {
 	var line [kernel.MaxColumns]float32
 	for width, j := m.set.CompactColumns(), 0; j < len(values); j += width {
 		clear(line[:])
-		quotients(line[:], values[j:min(j+width, len(values))], m.largest[j:], 1)
+		end := min(j+width, len(values))
+		kernel.Divide.Rows(line[:], values[j:end], m.largest[j:end])
 		m.setLine(j/width, row, line[:])
 	}
 }
@@ -56,7 +52,8 @@ func (m *Compact) SetColumn(column int, values []float32) {
 	if column == 0 {
 		m.columns = make([]float32, width*stride)
 	}
-	quotients(m.columns[column%width*stride:], values, m.largest[column:], 0)
+	divide := kernel.Binary{Operation: kernel.Divide, Dst: m.columns[column%width*stride:], X: values, Y: m.largest[column:], Rows: 1, Columns: m.depth, XStep: 1}
+	divide.Run()
 	last := column == len(m.largest)-1
 	if !last && column%width < width-1 {
 		return

@@ -151,10 +151,8 @@ func (w *Winograd) collect(f *Frame, row, line int, m []float32, plane int, fini
 		}
 		at := (row*w.height + w.side*line + i) * w.width * n
 		dst := f.Dst[at:][:w.width*n]
-		sum := kernel.Binary{Dst: dst, X: pixels, Y: finish.Bias, Rows: w.width, Columns: n, DstStride: n, XStride: n, XStep: 1, YStep: 1}
-		if sum.Run(); finish.Residual {
-			sum.X, sum.Y, sum.Rows, sum.Columns = dst, f.In[1][at:], 1, len(dst)
-			sum.Run()
+		if kernel.Add.Rows(dst, pixels[:len(dst)], finish.Bias); finish.Residual {
+			kernel.Add.Rows(dst, dst, f.In[1][at:][:len(dst)])
 		}
 		for _, c := range [...]*kernel.Curve{limits, finish.Curve} {
 			if c != nil {

@@ -25,6 +25,13 @@ type Binary struct {
 	last int // for the assembly: the byte at which a row's last vector starts
 }
 
+// Rows does dst = x op y for each stretch of x that is as long as y.
+func (op Operation) Rows(dst, x, y []float32) {
+	n := len(y)
+	b := Binary{Operation: op, Dst: dst, X: x, Y: y, Rows: len(x) / n, Columns: n, DstStride: n, XStride: n, XStep: 1, YStep: 1}
+	b.Run()
+}
+
 // Run computes the rows.
 func (b *Binary) Run() {
 	i, j := b.Rows-1, b.Columns-1

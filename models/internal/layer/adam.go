@@ -51,8 +51,7 @@ func (a *Adam) Move(params, grad []float32, rate float64, from, to int) {
 		vec.MulAdd(v, root, g)
 		vec.Sqrt(root, v)
 		vec.Affine(move, m, size, 0)
-		divide := kernel.Binary{Operation: kernel.Divide, Dst: move, X: move, Y: root, Rows: 1, Columns: n, XStep: 1, YStep: 1}
-		divide.Run()
+		kernel.Divide.Rows(move, move, root)
 		vec.Affine(w, w, float32(1-rate*a.decay), 0)
 		vec.Axpy(-1, move, w)
 	}

@@ -137,8 +137,7 @@ func (o *norm) backward() {
 		g := g[from:to]
 		if o.relu {
 			positive.Run(room, o.y.Values[from:to])
-			gate := kernel.Binary{Operation: kernel.Multiply, Dst: g, X: g, Y: room, Rows: 1, Columns: len(g), XStep: 1, YStep: 1}
-			gate.Run()
+			kernel.Multiply.Rows(g, g, room)
 		}
 		vec.Axpy(1, g, sum)
 		vec.MulAdd(products, g, x[from:to])

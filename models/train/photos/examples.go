@@ -30,13 +30,11 @@ type example struct {
 // mark is one label in one tile.
 type mark struct{ tile, class int }
 
-// each decodes photos side by side, where the encoder allows. It returns those
-// that visit, or the decoder, refused with a [photo.Rejection].
+// each decodes photos side by side. It returns those that visit, or the decoder,
+// refused with a [photo.Rejection].
 func each(ctx context.Context, shots []*shot, e photo.Encoder, visit func(int, *photo.Picture) error) (skipped []string, err error) {
 	group, ctx := errgroup.WithContext(ctx)
-	if group.SetLimit(1); e.BuiltIn() {
-		group.SetLimit(runtime.GOMAXPROCS(0))
-	}
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	reasons := make([]photo.Rejection, len(shots))
 	for i, s := range shots {
 		group.Go(func() error {

@@ -7,46 +7,63 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"reefnode/internal/vec"
+	"reefnode/models/internal/kernel"
 	"reefnode/models/internal/layer"
 	"reefnode/models/onnx"
+	"reefnode/site"
 )
 
-// regression is the labelled tiles of some photos, ready to be fitted. Classes
-// run down its matrices and tiles along them, which is the long way for Gemm.
-type regression struct {
-	classes, tiles, width int       // width counts the features and a last 1
-	mean, sd              []float32 // that the features were standardised by
-	x, xT                 []float32 // tiles × width, and transposed
-	counts                []float32 // classes × tiles, summing to 1
+// blockTiles are few enough that every pass over their classes finds them in the cache.
+const blockTiles = 256
 
-	weights              []float64 // classes × width, as last fitted
-	w, z, odds, gradient []float32 // scratch
+// regression is the labelled tiles of some photos, ready to be fitted.
+type regression struct {
+	classes, width int       // width counts the features and a last 1
+	mean, sd       []float32 // that the features were standardised by
+	blocks         []block
+
+	weights        []float64 // classes × width, as last fitted
+	w, z, gradient []float32 // scratch
+}
+
+// block is some tiles. They run along its matrices and the classes down them,
+// which is the long way for the kernels.
+type block struct {
+	x, xT          []float32 // tiles × width, and transposed
+	counts, totals []float32 // classes × tiles, summing to 1 over all blocks; and by tile
 }
 
 func newRegression(examples []*example, view int) *regression {
 	r := &regression{classes: len(examples[0].cover), width: examples[0].views[view].Width + 1}
-	var byTile []float32
+	var x, counts, totals []float32
 	for _, e := range examples {
 		rowOf := map[int]int{}
 		for _, m := range e.marks {
 			if _, seen := rowOf[m.tile]; !seen {
-				rowOf[m.tile], r.tiles = r.tiles, r.tiles+1
-				r.x = append(append(r.x, e.views[view].Row(m.tile)...), 1)
-				byTile = append(byTile, make([]float32, r.classes)...)
+				rowOf[m.tile], totals = len(totals), append(totals, 0)
+				x, counts = append(append(x, e.views[view].Row(m.tile)...), 1), append(counts, make([]float32, r.classes)...)
 			}
 			// Each photo counts alike, however many points it has.
-			byTile[rowOf[m.tile]*r.classes+m.class] += 1 / float32(len(e.marks)*len(examples))
+			share := 1 / float32(len(e.marks)*len(examples))
+			counts[rowOf[m.tile]*r.classes+m.class] += share
+			totals[rowOf[m.tile]] += share
 		}
 	}
-	r.counts = layer.Transpose(make([]float32, len(byTile)), byTile, r.classes)
-	r.xT = layer.Transpose(make([]float32, len(r.x)), r.x, r.width)
-	for feature := range slices.Chunk(r.xT[:len(r.xT)-r.tiles], r.tiles) {
+	xT := layer.Transpose(make([]float32, len(x)), x, r.width)
+	for feature := range slices.Chunk(xT[:len(xT)-len(totals)], len(totals)) {
 		mean, sd := standardise(feature)
 		r.mean, r.sd = append(r.mean, mean), append(r.sd, sd)
 	}
-	layer.Transpose(r.x, r.xT, r.tiles)
+	layer.Transpose(x, xT, len(totals))
+	for from := 0; from < len(totals); from += blockTiles {
+		to := min(from+blockTiles, len(totals))
+		b := block{x: x[from*r.width : to*r.width], totals: totals[from:to]}
+		b.xT = layer.Transpose(xT[from*r.width:], b.x, r.width)
+		b.counts = layer.Transpose(make([]float32, (to-from)*r.classes), counts[from*r.classes:to*r.classes], r.classes)
+		r.blocks = append(r.blocks, b)
+	}
 	r.weights, r.w, r.gradient = make([]float64, r.classes*r.width), make([]float32, r.classes*r.width), make([]float32, r.classes*r.width)
-	r.z, r.odds = make([]float32, len(r.counts)), make([]float32, len(r.counts))
+	r.z = make([]float32, r.classes*blockTiles)
 	return r
 }
 
@@ -71,40 +88,55 @@ func standardise(values []float32) (mean, sd float32) {
 //
 // where the last column of W, the intercepts, goes free.
 func (r *regression) loss(gradient, weights []float64, penalty float64) (loss float64) {
-	n := r.tiles
 	for i, w := range weights {
 		r.w[i] = float32(w)
 	}
-	clear(r.z)
-	vec.Gemm(r.classes, n, r.width, r.w, r.width, r.xT, n, r.z, n)
-	for t := range n {
-		top := r.z[t]
-		for i := t + n; i < len(r.z); i += n {
-			top = max(top, r.z[i])
-		}
-		for i := t; i < len(r.z); i += n {
-			r.z[i] -= top
-		}
-	}
-	vec.Exp(r.odds, r.z)
-	for t := range n {
-		var sum, count, hit float32
-		for i := t; i < len(r.z); i += n {
-			sum, count, hit = sum+r.odds[i], count+r.counts[i], hit+r.counts[i]*r.z[i]
-		}
-		loss += float64(count)*math.Log(float64(sum)) - float64(hit)
-		for i := t; i < len(r.z); i += n {
-			r.z[i] = r.odds[i]*(count/sum) - r.counts[i]
-		}
-	}
 	clear(r.gradient)
-	vec.Gemm(r.classes, r.width, n, r.z, n, r.x, r.width, r.gradient, r.width)
+	for _, b := range r.blocks {
+		n, z := len(b.totals), r.z[:len(b.counts)]
+		clear(z)
+		vec.Gemm(r.classes, n, r.width, r.w, r.width, b.xT, n, z, n)
+		loss += b.crossEntropy(z)
+		vec.Gemm(r.classes, r.width, n, z, n, b.x, r.width, r.gradient, r.width)
+	}
 	for i, w := range weights {
 		if gradient[i] = float64(r.gradient[i]); i%r.width < r.width-1 {
 			loss, gradient[i] = loss+penalty/2*w*w, gradient[i]+penalty*w
 		}
 	}
 	return loss
+}
+
+// crossEntropy returns −Σ counts·ln softmax(z), and turns z into its gradient.
+func (b *block) crossEntropy(z []float32) float64 {
+	var room [3][blockTiles]float32
+	n := len(b.totals)
+	top, sums, spare := room[0][:n], room[1][:n], room[2][:n]
+	var taps [site.MaxClasses]kernel.Tap
+	for class := range len(z) / n {
+		taps[class].In = int32(class * n)
+	}
+	largest := kernel.Window{In: z, Out: top, Start: z, Taps: taps[:len(z)/n], Pixels: 1, Channels: n, Low: -math.MaxFloat32, High: math.MaxFloat32}
+	largest.Run()
+	kernel.Subtract.Rows(z, z, top)
+	hits := vec.Dot(b.counts, z)
+	vec.Exp(z, z)
+	for class := range slices.Chunk(z, n) {
+		vec.Axpy(1, class, sums)
+	}
+	kernel.Divide.Rows(spare, b.totals, sums)
+	kernel.Multiply.Rows(z, z, spare)
+	vec.Axpy(-1, b.counts, z)
+	// A sum is at most the number of classes, so its 8th root r is under 2, and
+	// its logarithm is 8·2·atanh((r − 1)/(r + 1)).
+	for range 3 {
+		vec.Sqrt(sums, sums)
+	}
+	vec.Affine(spare, sums, 1, 1)
+	vec.Affine(sums, sums, 1, -1)
+	kernel.Divide.Rows(sums, sums, spare)
+	kernel.TwiceAtanh.Run(sums, sums)
+	return 8*float64(vec.Dot(b.totals, sums)) - float64(hits)
 }
 
 // fit starts from the last fit, and returns a layer that takes plain features.
