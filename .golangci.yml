@@ -69,11 +69,11 @@ linters:
           allow: [reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
         sim:
           list-mode: lax
-          files: ["${base-path}/sim/**", "!${base-path}/sim/demo/**", "!${base-path}/sim/study/**", "!$test"]
+          files: ["${base-path}/sim/**", "!${base-path}/sim/demo/**", "!${base-path}/sim/faults/**", "!${base-path}/sim/study/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/sim, reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
-        prepare-demo-and-study:
+        whole-jobs:
           list-mode: lax
-          files: ["${base-path}/sim/demo/**", "${base-path}/sim/study/**", "${base-path}/prepare/**", "!$test"]
+          files: ["${base-path}/sim/demo/**", "${base-path}/sim/faults/**", "${base-path}/sim/study/**", "${base-path}/prepare/**", "!$test"]
           deny: [{pkg: reefnode}]
           allow: [reefnode/prepare, reefnode/sim, reefnode/report, reefnode/node, reefnode/drivers, reefnode/planner, reefnode/estimator, reefnode/models, reefnode/site, reefnode/internal]
