@@ -38,6 +38,8 @@ func eventOf(report autopilot.Report) loop.Event {
 			At: r.At, Depth: r.Depth, Velocity: geo.XY{X: r.Velocity.East, Y: r.Velocity.North},
 			Valid: r.Valid, DeadReckoned: r.DeadReckoned, Coasting: r.Coasting, Boot: r.Boot,
 		}
+	case autopilot.GroundStation:
+		return loop.Pilot{}
 	case autopilot.Attitude:
 		return loop.Attitude{Roll: r.Roll, Pitch: r.Pitch, Yaw: r.Yaw, Boot: r.Boot}
 	case autopilot.GPS:

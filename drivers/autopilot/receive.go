@@ -48,6 +48,8 @@ func (d *Driver) fromElsewhere(p mavlink.Packet) Report {
 	case *common.MessageHeartbeat:
 		if d.self.Observer {
 			return Neighbour{p.System, p.Component}
+		} else if m.Type == common.MAV_TYPE_GCS {
+			return GroundStation{}
 		}
 	}
 	return nil

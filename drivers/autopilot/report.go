@@ -102,17 +102,21 @@ type Text struct {
 // reports it.
 type Neighbour struct{ System, Component byte }
 
-func (Heartbeat) report()  {}
-func (Position) report()   {}
-func (Attitude) report()   {}
-func (GPS) report()        {}
-func (Battery) report()    {}
-func (Range) report()      {}
-func (Leak) report()       {}
-func (Reboot) report()     {}
-func (GotoResult) report() {}
-func (Origin) report()     {}
-func (Param) report()      {}
-func (Text) report()       {}
-func (Neighbour) report()  {}
-func (Order) report()      {}
+// GroundStation is the heartbeat of one, which an observer reports as a Neighbour.
+type GroundStation struct{}
+
+func (GroundStation) report() {}
+func (Heartbeat) report()     {}
+func (Position) report()      {}
+func (Attitude) report()      {}
+func (GPS) report()           {}
+func (Battery) report()       {}
+func (Range) report()         {}
+func (Leak) report()          {}
+func (Reboot) report()        {}
+func (GotoResult) report()    {}
+func (Origin) report()        {}
+func (Param) report()         {}
+func (Text) report()          {}
+func (Neighbour) report()     {}
+func (Order) report()         {}

@@ -26,6 +26,7 @@ func (l *Loop) enter(phase survey.Phase, stage survey.Stage, reason string) {
 	}
 	l.keep(&survey.PhaseChange{Phase: phase, Stage: stage, Reason: reason, At: l.vehicle.at})
 	l.flight.drop()
+	l.unseen.strayed = moment{}
 	l.refuseLook(Overtaken)
 	switch phase {
 	case survey.Finished:
@@ -54,9 +55,11 @@ func (l *Loop) watchAuthority() {
 	case !v.linked || v.rebooted:
 	case !v.Armed:
 		l.release(Disarmed)
+	case l.takenUnseen():
+		l.release(ChangedUnseen)
 	case l.expectedMode():
 		l.inCharge = true
-		if m := &l.memory; !l.flying() && v.Mode != Guided && !m.Obeyed {
+		if m := &l.memory; !l.flying() && v.Mode != Guided && !m.Obeyed && !l.recovery.resuming.within(l.now, patience) {
 			l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: v.at, Obeyed: true})
 		}
 	case v.Failsafe:

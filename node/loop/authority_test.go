@@ -86,7 +86,7 @@ func TestAShutdownWithoutAPositionWaitsForTheSurface(t *testing.T) {
 // Whatever happens, in whatever order, and wherever the node is restarted.
 func TestNothingMovesTheVehicleWithoutAuthority(t *testing.T) {
 	moved := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(400) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		r := newRig(t, true, Memory{})
 		passive := seed%5 == 0

@@ -45,6 +45,9 @@ type Heartbeat struct {
 	Failsafe bool // one of its own has fired
 }
 
+// Pilot says that a ground station is there.
+type Pilot struct{}
+
 // Position is where the autopilot believes the vehicle is. Depth holds even
 // when it is not Valid.
 type Position struct {
@@ -137,6 +140,7 @@ type Refitted struct {
 
 func (Tick) event()      {}
 func (Heartbeat) event() {}
+func (Pilot) event()     {}
 func (Position) event()  {}
 func (Attitude) event()  {}
 func (GPS) event()       {}

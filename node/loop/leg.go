@@ -59,12 +59,12 @@ func (l *Loop) send(leg Leg, climb bool) {
 	} else if v.xy.Distance(to) > stride {
 		f.heading = planner.Heading(v.xy, to)
 	}
-	f.leg, f.climbing, f.target = leg, climb, l.target(to, leg.Depth)
+	f.leg, f.climbing = leg, climb
 	f.underway, f.answered, f.refused, f.sentAt = true, false, moment{}, l.now
 	f.nearest, f.nearedAt = math.Inf(1), l.now
 	l.pace.setOut(l.now, v.xy.Distance(leg.To))
 	l.keep(&survey.Waypoint{At: l.site.Grid.Unproject(to), Depth: leg.Depth})
-	l.emit(f.target)
+	l.emit(l.target(to, leg.Depth))
 }
 
 // target puts a place in the autopilot's terms.
@@ -88,7 +88,7 @@ func (l *Loop) fly() {
 	}
 	arrived := left <= arrivalRadius(l.site.Chart) || left <= settled && f.answered && l.now-f.nearedAt > resend
 	if f.climbing {
-		left, arrived = v.depth-f.leg.Depth, v.depth <= max(f.leg.Floor, 0.3)
+		left, arrived = l.toGo(), v.depth <= max(f.leg.Floor, 0.3)
 	}
 	switch {
 	case arrived:
@@ -98,9 +98,33 @@ func (l *Loop) fly() {
 	case left < f.nearest-0.3:
 		f.nearest, f.nearedAt = left, l.now
 	case !f.answered && l.now-f.sentAt > resend:
-		f.sentAt = l.now
-		l.emit(f.target)
+		l.sendAgain(left)
 	}
+}
+
+// sendAgain repeats an unanswered target, some metres off. The vehicle may have
+// been following an older one, so the way there is checked from where it now is.
+func (l *Loop) sendAgain(left float64) {
+	f := &l.flight
+	behind, nearedAt := left-f.nearest, f.nearedAt
+	if f.climbing {
+		l.send(f.leg, true)
+	} else {
+		f.underway = false
+		l.setOut()
+	}
+	// It is no progress, nor a new wait for some.
+	if f.underway {
+		f.nearest, f.nearedAt = l.toGo()-behind, nearedAt
+	}
+}
+
+// toGo returns the metres that are left of the leg, or of the climb.
+func (l *Loop) toGo() float64 {
+	if l.flight.climbing {
+		return l.vehicle.depth - l.flight.leg.Depth
+	}
+	return l.vehicle.xy.Distance(l.flight.leg.To)
 }
 
 func (l *Loop) arrive() {

@@ -77,6 +77,7 @@ type Loop struct {
 
 	vehicle  vehicle
 	seabed   seabed
+	unseen   unseen
 	fixing   fixing
 	sensor   sensor
 	photos   photos
@@ -160,6 +161,8 @@ func (l *Loop) take(e Event) {
 	switch e := e.(type) {
 	case Heartbeat:
 		l.onHeartbeat(e)
+	case Pilot:
+		l.unseen.pilot.set(l.now)
 	case Position:
 		l.onPosition(e)
 	case Attitude:

@@ -25,6 +25,8 @@ type Memory struct {
 	// Held and Look are the orders in force: to stay put, or to go to a place.
 	Held bool
 	Look *geo.LatLon
+	// Target is the last leg's, until a fix or a change of phase has ended it.
+	Target *geo.LatLon
 
 	Pose    survey.Pose // the latest
 	Posed   bool
@@ -93,12 +95,14 @@ func (m *Memory) Apply(r survey.Record) {
 		}
 	case *survey.PhaseChange:
 		m.changePhase(b)
+	case *survey.Waypoint:
+		m.Target = &b.At
 	case *survey.Plan:
 		m.Pace = b.Pace
 	case *survey.Mark:
 		m.Marks = append(m.Marks, *b)
 	case *survey.Fix:
-		m.Offset, m.FixedAt = b.Offset, m.Elapsed
+		m.Offset, m.FixedAt, m.Target = b.Offset, m.Elapsed, nil
 	case *survey.Battery:
 		if n := len(m.Charge); n > 0 && b.Percent > m.Charge[n-1].Percent {
 			m.Charge, m.Drained = nil, m.Drained+m.Charge[0].Percent-m.Charge[n-1].Percent
@@ -151,7 +155,7 @@ func (m *Memory) changePhase(c *survey.PhaseChange) {
 	m.Phase, m.Stage, m.Reason, m.PhaseDepth = c.Phase, c.Stage, c.Reason, m.Pose.Depth
 	if c.Stage == survey.Returning {
 		m.Homing = c.Reason
-	} else if c.Stage != survey.Holding {
+	} else if m.Target = nil; c.Stage != survey.Holding {
 		m.Homing = ""
 	}
 	if c.Phase != survey.Steering && c.Stage != survey.Holding {

@@ -138,15 +138,15 @@ func (l *Loop) halt() {
 	l.heldAt = l.now
 	l.say(Notice, "held by order")
 	if l.breakOff() {
-		l.keep(&survey.Waypoint{At: l.vehicle.at, Depth: l.standStill()})
+		l.standStill()
 	}
 }
 
-// standStill makes the vehicle's own place its target, and returns that target's depth.
-func (l *Loop) standStill() float64 {
+// standStill makes the vehicle's own place its target.
+func (l *Loop) standStill() {
 	depth := min(l.vehicle.depth, l.spot().Depth)
+	l.keep(&survey.Waypoint{At: l.vehicle.at, Depth: depth})
 	l.emit(l.target(l.vehicle.xy, depth))
-	return depth
 }
 
 // lookAt returns the place that the next station should be, if one has been ordered.

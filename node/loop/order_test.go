@@ -71,7 +71,7 @@ func TestALookIsAnsweredOnceItHasBeenPlanned(t *testing.T) {
 		t.Fatalf("it does %#v", r.out)
 	}
 	// The order outlasts a restart, and not its fulfilment.
-	restarted := newRig(t, true, r.loop.Memory().clone()).send(ready, at(cell(6, 5), 8))
+	restarted := newRig(t, true, r.loop.Memory().clone()).wait(3, ready, at(cell(6, 5), 8))
 	if one[Plan](restarted).Look == nil {
 		t.Error("a restart forgets the place")
 	}

@@ -65,7 +65,8 @@ func (l *Loop) reckon(p Position) {
 	}
 	if x.since.ever && v.reckoned > 0 && v.trusted {
 		moved := minus(l.site.Grid.Project(p.At), l.site.Grid.Project(v.last.At))
-		x.held = plus(x.held, minus(times(plus(p.Velocity, v.last.Velocity), (p.Boot-v.last.Boot).Seconds()/2), moved))
+		passed := max(-fresh, min(p.Boot-v.last.Boot, fresh)) // any more is the clock's own jump
+		x.held = plus(x.held, minus(times(plus(p.Velocity, v.last.Velocity), passed.Seconds()/2), moved))
 	}
 }
 

@@ -133,7 +133,10 @@ func (l *Loop) awaitPosition() {
 		l.repeat(SetMode{Hold})
 	case v.sound.before(l.now, steady) && v.fixed(l.now):
 		if l.repeat(SetMode{Guided}) {
-			r.resuming.set(l.now)
+			// From here on a restart must not take GUIDED for the pilot's choice.
+			if r.resuming.set(l.now); m.Obeyed {
+				l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: v.at})
+			}
 		}
 	}
 }

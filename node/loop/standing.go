@@ -77,5 +77,9 @@ func (l *Loop) Hazards() (names []string) {
 	return names
 }
 
+// Margin is the distance, in metres, that legs now keep from hazards: the site's,
+// and more for a position in doubt.
+func (l *Loop) Margin() float64 { return l.site.Chart.Margin + l.clearance() }
+
 // Route returns the waypoints still to be reached. The caller must not change it.
 func (l *Loop) Route() []geo.XY { return l.flight.route }

@@ -48,7 +48,6 @@ type flight struct {
 	leg      Leg
 	underway bool
 	climbing bool // rising on the spot
-	target   Goto
 	sentAt   time.Duration
 	answered bool
 	refused  moment
@@ -68,7 +67,7 @@ func (f *flight) drop() {
 // steer flies a vehicle that no hazard has claimed.
 func (l *Loop) steer() {
 	f := &l.flight
-	if !l.vehicle.fixed(l.now) {
+	if !l.vehicle.fixed(l.now) || l.unseen.strayed.ever {
 		return
 	}
 	if f.underway {

@@ -45,6 +45,7 @@ type vehicle struct {
 	sound    moment // since when none of these has been in doubt
 	unfixed  int    // heartbeats since a valid position, or since the link came up
 	still    stillness
+	jumps    jumps
 	origin   moment // when that was last sent
 
 	odometer float64
@@ -76,6 +77,9 @@ func (l *Loop) onHeartbeat(h Heartbeat) {
 	v := &l.vehicle
 	if !v.linked {
 		v.linked, v.linkedAt, v.unfixed = true, l.now, 0
+		if r := &l.recovery; r.resuming.within(v.heard.at, patience) {
+			r.resuming.set(l.now) // the answer may have been lost in the silence
+		}
 	}
 	v.Heartbeat = h
 	v.heard.set(l.now)
@@ -88,7 +92,7 @@ func (l *Loop) onHeartbeat(h Heartbeat) {
 func (l *Loop) watchLink() {
 	v := &l.vehicle
 	if v.linked && v.heard.before(l.now, patience) {
-		v.linked, v.trusted = false, false
+		v.linked, v.trusted, l.unseen.watching = false, false, false
 		l.flight.drop()
 	}
 	v.sound.hold(l.now, v.fixed(l.now) && !v.lost(l.now))
@@ -96,14 +100,14 @@ func (l *Loop) watchLink() {
 
 func (l *Loop) onPosition(p Position) {
 	v := &l.vehicle
-	// A smaller step back is a late datagram.
-	if v.rebooted = p.Boot < v.boot-fresh; v.rebooted {
+	if v.rebooted = l.hasRebooted(p.Boot); v.rebooted {
 		v.trusted, l.fixing = false, fixing{}
 	}
 	l.followClock(p.Boot)
 	v.depth = p.Depth
 	v.sounded.set(l.now)
-	if v.valid = !l.frozen(p) && p.Valid && !v.rebooted; !v.valid {
+	frozen, jumped := l.frozen(p), l.jumped(p)
+	if v.valid = p.Valid && !frozen && !jumped && !v.rebooted; !v.valid {
 		return
 	}
 	first := !v.trusted
@@ -127,6 +131,15 @@ func (l *Loop) onPosition(p Position) {
 	if first || l.now-l.memory.PosedAt >= time.Second || v.odometer-l.memory.Pose.Distance >= 2*stride {
 		l.keepPose()
 	}
+}
+
+// hasRebooted judges a reading of the autopilot's clock. A small step back is a
+// late datagram. So is a large one, or a fault of the clock, if the vehicle is
+// still armed and has been up for longer than it has been unheard: letting go of
+// that one would leave it down.
+func (l *Loop) hasRebooted(boot time.Duration) bool {
+	v := &l.vehicle
+	return boot < v.boot-fresh && (!v.Armed || !v.sounded.within(l.now, boot-fresh))
 }
 
 // locate puts the last position on the grid.

@@ -1,0 +1,87 @@
+package loop
+
+import (
+	"testing"
+	"time"
+
+	"reefnode/node/survey"
+	"reefnode/site/geo"
+)
+
+// timed is a position on a clock that has run for an hour.
+func (r *rig) timed(p geo.XY) Position {
+	position := at(p, 8)
+	position.Boot = time.Hour + r.now
+	return position
+}
+
+// hover passes some seconds in a mode, about a place.
+func (r *rig) hover(seconds int, mode Mode, p geo.XY) *rig {
+	var out []Command
+	for i := range 5 * seconds {
+		out = append(out, r.send(in(mode), r.timed(plus(p, geo.XY{X: 0.1 * float64(i%2)}))).out...)
+	}
+	r.out = out
+	return r
+}
+
+func restarted(r *rig) *rig { return newRig(r.T, true, r.loop.Memory().clone()) }
+
+func TestAClockThatGoesBackIsARebootOnlyIfItCouldBe(t *testing.T) {
+	for boot, phase := range map[time.Duration]survey.Phase{time.Minute: survey.Steering, time.Second: survey.Released} {
+		r := underway(t).hover(1, Guided, cell(5, 5))
+		p := at(cell(5, 5), 8)
+		if p.Boot = boot; r.send(p).loop.Memory().Phase != phase {
+			t.Errorf("with the clock back to %v it is %s", boot, r.loop.Memory().Phase)
+		}
+	}
+}
+
+func TestAPositionThatLeapsIsLostUntilItLeapsBack(t *testing.T) {
+	here := cell(5, 5)
+	leap := func(metres float64) *rig {
+		return underway(t).hover(1, Guided, here).hover(1, Guided, plus(here, geo.XY{X: metres}))
+	}
+	leap(3.5).wantPhase(survey.Steering, "auto-start")
+	leap(20).wantAlert(PositionLost, "holding")
+	if r := leap(20).hover(17, Hold, plus(here, geo.XY{X: 20})); r.loop.Memory().Stage != survey.Ascending {
+		t.Errorf("with the leap standing it is %s", r.loop.Memory().Stage)
+	}
+	if m := all[SetMode](leap(20).hover(4, Hold, here)); len(m) == 0 || m[0].Mode != Guided {
+		t.Errorf("with the leap undone it asked for %v", m)
+	}
+}
+
+func TestARepeatedTargetIsCheckedFromWhereTheVehicleIs(t *testing.T) {
+	// It never heard of the leg, and the last has taken it beyond the wall.
+	r := newRig(t, true, Memory{}).send(ready, at(cell(10, 5), 8)).route(cell(10, 10))
+	if g := all[Goto](r.wait(4, ready, at(cell(14, 5), 8))); g != nil {
+		t.Errorf("it was sent through the wall, to %v", g)
+	}
+}
+
+func TestGuidedThatTheNodeAskedForOutlastsASilenceAndARestart(t *testing.T) {
+	here := at(cell(5, 6), 8)
+	asked := func() *rig {
+		r := underway(t).send(Position{Depth: 8}, in(Hold))
+		for len(all[SetMode](r)) == 0 || one[SetMode](r).Mode != Guided {
+			r.send(in(Hold), here)
+		}
+		return r
+	}
+	asked().wait(20, Tick{}).send(ready, here).wantPhase(survey.Steering, "position regained")
+	restarted(asked()).send(ready, here).wantPhase(survey.Recovering, PositionLost)
+}
+
+func TestAVehicleFoundOffItsLegIsLeftToAPilotIfThereIsOne(t *testing.T) {
+	stopped, arrived := at(cell(5, 7), 8), at(cell(5, 10), 8)
+	going := stopped
+	going.Velocity.Y = -1
+	r := restarted(underway(t)).wait(2, ready, stopped).send(Pilot{})
+	r.wantPhase(survey.Released, ChangedUnseen)
+	underway(t).send(Pilot{}).wait(9, Tick{}).send(ready, stopped, Pilot{}).wantPhase(survey.Released, ChangedUnseen)
+
+	one[Plan](restarted(underway(t)).wait(3, ready, stopped))
+	one[Plan](restarted(underway(t)).send(Pilot{}, ready, going))
+	one[Plan](restarted(underway(t)).send(Pilot{}, ready, arrived))
+}
