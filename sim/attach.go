@@ -65,7 +65,7 @@ func follow(ctx context.Context, w *World, link *port.Port, sensors *payload, o 
 			for _, m := range []message.Message{&ardupilotmega.MessageSimstate{}, &common.MessageGlobalPositionInt{}, &ardupilotmega.MessageEkfStatusReport{}} {
 				out.Encode(&common.MessageCommandLong{
 					TargetSystem: ids.System, TargetComponent: autopilot.Component,
-					Command: common.MAV_CMD_SET_MESSAGE_INTERVAL, Param1: float32(m.GetID()), Param2: float32(step.Microseconds()),
+					Command: common.MAV_CMD_SET_MESSAGE_INTERVAL, Param1: float32(m.GetID()), Param2: float32(Step.Microseconds()),
 				})
 			}
 			link.Send(out.Drain())

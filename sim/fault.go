@@ -66,7 +66,7 @@ func (c Conditions) failing(name string, t time.Duration) bool {
 func (c Conditions) inject(v *ardusub.Vehicle, t time.Duration) {
 	for _, f := range c.Faults {
 		failure, ok := f.failure()
-		switch was, is := f.covers(t-step), f.covers(t); {
+		switch was, is := f.covers(t-Step), f.covers(t); {
 		case !ok || was == is:
 		case is:
 			v.Fail(failure)

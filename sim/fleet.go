@@ -139,7 +139,7 @@ func (f *Fleet) Close() {
 
 // Step runs the fleet for a tenth of a second.
 func (f *Fleet) Step() {
-	f.Now += step
+	f.Now += Step
 	if f.medium != nil {
 		f.medium.Step(f.Now, func(to int, data []byte) { f.Flights[to].Core.FromLink(data) })
 	}

@@ -26,6 +26,12 @@ type Flight struct {
 	// Lens examines the frames of a world that has a camera.
 	Lens *node.Lens
 
+	// Send takes the node's bytes for the autopilot: by default straight there.
+	Send func([]byte)
+	// Options and Link are those of the node's next start.
+	Options loop.Options
+	Link    autopilot.Options
+
 	results []result // in order of falling due
 }
 
@@ -36,7 +42,7 @@ type result struct {
 
 // NewFlight starts a node in a world, carrying on from memory.
 func NewFlight(w *World, worker *node.Worker, mission survey.Mission, memory loop.Memory) *Flight {
-	f := &Flight{World: w, Worker: worker}
+	f := &Flight{World: w, Send: w.Vehicle.Receive}
 	// Where the truth is missing the spectrometer is silent too, and that is no
 	// failure, so it is watched only if it is going to fail.
 	watched := func(name string) bool {
@@ -47,18 +53,33 @@ func NewFlight(w *World, worker *node.Worker, mission survey.Mission, memory loo
 		o.Camera = w.scene.Camera.Camera
 		o.Camera.Watched, o.Camera.Alone = watched(deadCamera), w.scene.Sensors == Camera
 	}
-	lines, _ := spectrometer.New(spectrometer.Options{}, nil) // only a calibration can fail
-	f.Core = node.NewCore(loop.New(w.Site, mission, memory, o), autopilot.Options{}, lines, sink{f})
+	f.Options = o
+	f.Start(worker, mission, memory)
 	return f
+}
+
+// Start puts a new process in the place of the node's last, whose jobs are lost.
+func (f *Flight) Start(worker *node.Worker, mission survey.Mission, memory loop.Memory) {
+	lines, _ := spectrometer.New(spectrometer.Options{}, nil) // only a calibration can fail
+	core := node.NewCore(loop.New(f.World.Site, mission, memory, f.Options), f.Link, lines, sink{f})
+	if f.Core != nil {
+		core.Store = f.Core.Store
+	}
+	f.Core, f.Worker, f.results = core, worker, nil
 }
 
 // Step runs the world and the node for a tenth of a second.
 func (f *Flight) Step() {
 	mavlink, line := f.World.Step()
-	f.Core.Advance(step)
+	f.Core.Advance(Step)
 	f.Core.FromAutopilot(mavlink)
+	f.Sense(line, f.World.Frame())
+}
+
+// Sense ends the node's step with what its sensors have sent, if anything.
+func (f *Flight) Sense(line, frame []byte) {
 	f.Core.FromSpectrometer(spectrometer.Seabed, line, false)
-	if frame := f.World.Frame(); frame != nil && f.Lens != nil {
+	if frame != nil && f.Lens != nil {
 		f.results = append(f.results, result{f.World.Now + thinking, f.Lens.Examine(frame, f.Core.Now())})
 	}
 	f.tick()
@@ -66,8 +87,8 @@ func (f *Flight) Step() {
 
 // idle is Step once the vehicle is out of the water, when only its link goes on.
 func (f *Flight) idle() {
-	f.World.Now += step
-	f.Core.Advance(step)
+	f.World.Now += Step
+	f.Core.Advance(Step)
 	f.tick()
 }
 
@@ -85,7 +106,7 @@ func (f *Flight) Thinking() bool { return len(f.results) > 0 }
 
 type sink struct{ *Flight }
 
-func (s sink) Send(data []byte)     { s.World.Vehicle.Receive(data) }
+func (s sink) Send(data []byte)     { s.Flight.Send(data) }
 func (s sink) Keep(r survey.Record) { s.Records = append(s.Records, r) }
 func (s sink) Say(line loop.Say)    { s.Said = line.Text }
 

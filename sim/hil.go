@@ -109,8 +109,8 @@ func play(ctx context.Context, w *World, link *port.Port, sensors *payload, o HI
 	// A ticker drops ticks when it falls behind. The world then runs slower
 	// than asked, and never in bursts that the node could not answer. Timers
 	// are good to about a millisecond, so a faster world takes several steps a tick.
-	steps := math.Ceil(o.Speedup * float64(2*time.Millisecond) / float64(step))
-	ticker := time.NewTicker(time.Duration(steps * float64(step) / o.Speedup))
+	steps := math.Ceil(o.Speedup * float64(2*time.Millisecond) / float64(Step))
+	ticker := time.NewTicker(time.Duration(steps * float64(Step) / o.Speedup))
 	defer ticker.Stop()
 	var heard time.Duration
 	var heardAt time.Time

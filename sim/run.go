@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"math"
@@ -18,6 +17,14 @@ import (
 // DefaultDistance is the budget, in metres, of a mission that sets none.
 const DefaultDistance = 2000
 
+// Budgeted returns a mission as it is flown: with the DefaultDistance, if it needs it.
+func Budgeted(m survey.Mission) survey.Mission {
+	if !m.Budgeted() {
+		m.Distance = DefaultDistance
+	}
+	return m
+}
+
 // Options configure [Run].
 type Options struct {
 	Scene
@@ -29,6 +36,18 @@ type Options struct {
 	report.Extras
 	// Watch, if set, is called after each step of the first vehicle.
 	Watch func(*Flight)
+	// Ordeal, if set, flies the one vehicle in its own way.
+	Ordeal Ordeal
+}
+
+// An Ordeal takes the place of a flight's usual steps.
+type Ordeal interface {
+	// Prepare comes before the survey is created.
+	Prepare(*Fleet)
+	// Fly records the flight in the survey at path, and calls stepped after each step.
+	Fly(ctx context.Context, f *Flight, path string, stepped func()) error
+	// Tell adds what happened to the result.
+	Tell(*report.Summary)
 }
 
 // Validate names the first setting that is out of range, by its flag.
@@ -38,9 +57,7 @@ func (o Options) Validate() error {
 
 // Run flies one survey, or a fleet's, and writes its output folder.
 func Run(ctx context.Context, o Options) (*report.Summary, error) {
-	if !o.Mission.Budgeted() {
-		o.Mission.Distance = DefaultDistance
-	}
+	o.Mission = Budgeted(o.Mission)
 	if err := CheckOut(o.Out, o.Overwrite, o.From...); err != nil {
 		return nil, err
 	}
@@ -53,6 +70,9 @@ func Run(ctx context.Context, o Options) (*report.Summary, error) {
 		return nil, err
 	}
 	defer fleet.Close()
+	if o.Ordeal != nil {
+		o.Ordeal.Prepare(fleet)
+	}
 	var summary *report.Summary
 	// Each vehicle's album is put in place only if all within it succeeds.
 	var withAlbums func(albums []*survey.Album) error
@@ -74,29 +94,41 @@ func publish(ctx context.Context, o Options, fleet *Fleet, albums []*survey.Albu
 	var unkept error
 	var result *report.Result
 	err := report.Publish(o.Out, []string{o.TruthCover, o.TruthSpectra}, func(scratch string) error {
-		var files []*survey.File
+		paths, err := fleet.Create(scratch)
+		if err != nil {
+			return err
+		}
 		for i, f := range fleet.Flights {
 			f.Core.Store = func(s loop.Store) { unkept = cmp.Or(unkept, albums[i].Keep(s.Number, s.File)) }
-			header := survey.Header{Origin: fleet.Origins[i], Simulated: true, Mission: f.Worker.Mission()}
-			file, err := survey.Create(SurveyPath(scratch, i+1), header, f.World.SiteFile)
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			files = append(files, file)
 		}
-		curve, err := fly(ctx, fleet, files, o.Watch)
-		if err = cmp.Or(err, unkept); err != nil {
+		lead, curve := fleet.Flights[0], newCurve(fleet)
+		if o.Ordeal != nil {
+			err = o.Ordeal.Fly(ctx, lead, paths[0], func() { fleet.landedAt = lead.World.Now; curve.follow() })
+		} else {
+			err = fleet.fly(ctx, paths, func() {
+				if curve.follow(); o.Watch != nil {
+					o.Watch(lead)
+				}
+			})
+		}
+		if err = cmp.Or(err, unkept, curve.err); err != nil {
 			return err
 		}
 		// The outputs come from the files, as an export's would.
+		files, err := openAll(paths, survey.Open)
+		defer closeAll(files)
+		if err != nil {
+			return err
+		}
 		if result, err = report.FromSurveys(files...); err != nil {
 			return err
 		}
 		for i, file := range files {
 			result.Albums[file] = albums[i]
 		}
-		fleet.tellTruth(result, curve)
+		if fleet.tellTruth(result, curve.points); o.Ordeal != nil {
+			o.Ordeal.Tell(&result.Summary)
+		}
 		result.Extras = o.Extras
 		return result.WriteUntil(ctx, scratch)
 	})
@@ -104,6 +136,21 @@ func publish(ctx context.Context, o Options, fleet *Fleet, albums []*survey.Albu
 		return nil, err
 	}
 	return &result.Summary, nil
+}
+
+// Create makes each vehicle's empty survey in a folder, and returns their paths.
+func (f *Fleet) Create(dir string) (paths []string, err error) {
+	for i, flight := range f.Flights {
+		header := survey.Header{Origin: f.Origins[i], Simulated: true, Mission: flight.Worker.Mission()}
+		file, err := survey.Create(SurveyPath(dir, i+1), header, flight.World.SiteFile)
+		if err == nil {
+			paths, err = append(paths, file.Path()), file.Close()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
 }
 
 // tellTruth adds to a result what only the simulator knows.
@@ -133,15 +180,6 @@ func (f *Fleet) tellTruth(r *report.Result, curve []report.CurvePoint) {
 	s.Curve = curve
 }
 
-// point places an error on the curve.
-func (f *Fleet) point(rmse float64) report.CurvePoint {
-	p := report.CurvePoint{Time: f.landedAt.Seconds(), CoverRMSE: rmse}
-	for _, flight := range f.Flights {
-		p.Samples, p.Distance = p.Samples+flight.Core.Loop.Memory().Samples, p.Distance+flight.World.Distance
-	}
-	return p
-}
-
 // origin tells simulations apart by their settings and by what they start from,
 // so that it is the same whenever those are.
 func origin(w *World, worker *node.Worker, c Company) uint64 {
@@ -153,41 +191,39 @@ func origin(w *World, worker *node.Worker, c Company) uint64 {
 	return h.Sum64()
 }
 
-// fly runs a fleet to its end, and returns the map's error along the way: at the
-// start, and whenever the samples have grown by half, or a fleet's by a fifth.
-func fly(ctx context.Context, f *Fleet, files []*survey.File, watch func(*Flight)) (curve []report.CurvePoint, err error) {
-	lead := f.Flights[0]
-	scorer := NewScorer(lead.World.Truth, 20000)
-	first, growth := max(1, int(20*lead.World.scene.Rate)), 2 // 20 s of continuous sampling
-	if lead.Worker.Mission().Samples > 0 {
-		first = 1
-	}
-	if len(f.Flights) > 1 {
-		first, growth = first*len(f.Flights), 5
-	}
-	for next, done := 0, false; !done; {
-		if samples := f.point(0).Samples; samples >= next {
-			m := lead.Worker.Map
-			if len(f.Flights) > 1 {
-				if m, err = f.Merged(); err != nil {
-					return nil, err
-				}
-			}
-			curve = append(curve, f.point(scorer.CoverRMSE(m.Cover(scorer.Cells))))
-			next = max(first, samples+1, samples+samples/growth)
-		}
-		if f.Step(); watch != nil {
-			watch(lead)
-		}
+// fly runs a fleet to its end, and records it in the surveys at some paths. It
+// calls stepped after each step.
+func (f *Fleet) fly(ctx context.Context, paths []string, stepped func()) error {
+	files, err := openAll(paths, survey.Resume)
+	defer closeAll(files)
+	for done := false; !done && err == nil; {
+		f.Step()
+		stepped()
 		done = f.Done() || ctx.Err() != nil
 		for i, flight := range f.Flights {
 			if len(flight.Records) >= 256 || done {
-				if err := errors.Join(ctx.Err(), files[i].Append(flight.Records)); err != nil {
-					return nil, err
-				}
+				err = cmp.Or(err, ctx.Err(), files[i].Append(flight.Records))
 				flight.Records = flight.Records[:0]
 			}
 		}
 	}
-	return curve, nil
+	return err
+}
+
+// openAll returns the files that it could open, even with an error.
+func openAll(paths []string, open func(string) (*survey.File, error)) (files []*survey.File, err error) {
+	for _, path := range paths {
+		file, err := open(path)
+		if err != nil {
+			return files, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func closeAll(files []*survey.File) {
+	for _, file := range files {
+		file.Close()
+	}
 }

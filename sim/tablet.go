@@ -28,7 +28,7 @@ func NewTablet(w *World, worker *node.Worker, memory loop.Memory) *Tablet {
 
 // Step runs it for as long as a [Flight.Step].
 func (t *Tablet) Step() {
-	t.Core.Advance(step)
+	t.Core.Advance(Step)
 	for ; len(t.results) > 0; t.results = t.results[1:] {
 		t.Core.Handle(t.results[0])
 	}

@@ -27,7 +27,7 @@ func (w Watching) Run(ctx context.Context, o Options) (*report.Summary, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var unopened error
-	a := audience{each: time.Duration(float64(step) / w.Speedup)}
+	a := audience{each: time.Duration(float64(Step) / w.Speedup)}
 	defer func() { a.console.Close() }()
 	o.Watch = func(f *Flight) {
 		if a.console == nil && ctx.Err() == nil {

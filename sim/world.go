@@ -17,8 +17,8 @@ import (
 	"reefnode/site/geo"
 )
 
-// step is how far the world moves at a time.
-const step = 100 * time.Millisecond
+// Step is how far the world moves at a time.
+const Step = 100 * time.Millisecond
 
 // Scene says what to replay.
 type Scene struct {
@@ -108,12 +108,23 @@ func loadWorld(scene Scene, checkStart bool) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Site: s, SiteFile: file, Truth: truth, scene: scene}
-	if scene.Sensors == Camera || scene.Sensors == Both {
-		w.lens = &lens{painter: seabed.New(s.Classes)}
-	}
-	return w, nil
+	return (&World{Site: s, SiteFile: file, Truth: truth}).With(scene), nil
 }
+
+// With returns a world with no vehicle, of the same site and truth, but with
+// another scene's sensors and conditions.
+func (w *World) With(scene Scene) *World {
+	other := &World{Site: w.Site, SiteFile: w.SiteFile, Truth: w.Truth, scene: scene}
+	if scene.Sensors == Camera || scene.Sensors == Both {
+		if other.lens = w.lens; w.lens == nil {
+			other.lens = &lens{painter: seabed.New(w.Site.Classes)}
+		}
+	}
+	return other
+}
+
+// Scene returns what the world replays, with the sensors that it has.
+func (w *World) Scene() Scene { return w.scene }
 
 // Launch returns a new world over the same scene, with its own vehicle.
 func (w *World) Launch(start geo.LatLon, seed uint64) *World {
@@ -150,9 +161,9 @@ func (w *World) Sense(p geo.XY, noise *rand.Rand) []float32 {
 // have sent. Where the truth is missing, the spectrometer sends nothing.
 func (w *World) Step() (mavlink, line []byte) {
 	w.scene.inject(w.Vehicle, w.Now)
-	w.Now += step
-	w.Vehicle.Step(step)
-	return w.Vehicle.Outgoing(), w.moveTo(w.Vehicle.Truth(), step)
+	w.Now += Step
+	w.Vehicle.Step(Step)
+	return w.Vehicle.Outgoing(), w.moveTo(w.Vehicle.Truth(), Step)
 }
 
 // moveTo notes where the vehicle has got to in dt, and returns the spectrometer's

@@ -34,7 +34,9 @@ func simCommand() *cobra.Command {
 	var o sim.Options
 	var watching sim.Watching
 	var settleWatching func() error
-	c := &cobra.Command{
+	var faults ordeal
+	var c *cobra.Command
+	c = &cobra.Command{
 		Use:   "sim X.site --truth-cover RASTER --start LAT,LON --out DIR",
 		Short: "Fly a simulated survey, or a fleet's, over replayed rasters",
 		Long: `Run the onboard node against a simulated vehicle and its sensors, and score its
@@ -45,22 +47,41 @@ map against the truth. With no budget given, it flies 2,000 m. The --speed,
 With --vehicles, each has the whole budget and a survey file of its own. They
 leave together, share one link, and their maps are merged. --fail strikes the first.
 
+With --faults, a seed draws kills, disk, clock, link and sensor faults, takeovers
+and more, and five safety rules are checked at every step. A broken one exits with
+status 1. A range of seeds is a campaign, on every core, with no --out. With no site,
+each seed also draws a generated reef, a vehicle and a mission.
+
 The camera draws synthetic photos. If the site has no image model, labelled ones
 are also written to synthetic-photos in the output folder, for train photos.`,
 		Example: `  reefnode sim reef.site --truth-cover cover.tif --truth-spectra spectra.tif \
       --start -14.693061,145.457194 --distance 4000 --out survey
   reefnode sim reef.site --truth-cover cover.tif --start -14.693061,145.457194 \
-      --vehicles 4 --link-bps 100 --link-loss 0.3 --partition 1,2@5m+10m --out fleet`,
-		Args: takes(1, 1, "one site file"),
-		PreRunE: func(c *cobra.Command, _ []string) error {
+      --vehicles 4 --link-bps 100 --link-loss 0.3 --partition 1,2@5m+10m --out fleet
+  reefnode sim reef.site --truth-cover cover.tif --start -14.693061,145.457194 --faults 7 --out ordeal
+  reefnode sim --faults 0-19`,
+		Args: takes(0, 1, "one site file"),
+		PreRunE: func(c *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				o.Site = args[0]
+			}
+			if c.Flags().Changed("faults") {
+				if err := faults.settle(c, args, o); err != nil {
+					return err
+				}
+			} else if err := takes(1, 1, "one site file")(c, args); err != nil {
+				return err
+			}
 			if c.Flags().Changed("latency") || c.Flags().Changed("lever-arm") {
 				return errors.New("the simulated spectrometer has no --latency or --lever-arm")
 			}
 			believe(c.Flags(), &o.Conditions, o.Mission)
 			return errors.Join(o.Validate(), settleWatching())
 		},
-		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
-			o.Site = args[0]
+		RunE: job(func(ctx context.Context, _ []string) (outcome, error) {
+			if c.Flags().Changed("faults") {
+				return faults.run(ctx, c, o)
+			}
 			summary, err := watching.Run(ctx, o)
 			return mapOutcome(summary, o.Out), err
 		}),
@@ -75,6 +96,7 @@ are also written to synthetic-photos in the output folder, for train photos.`,
 	onboardFlags(f, &o.Mission.Onboard)
 	f.Lookup("latency").Hidden, f.Lookup("lever-arm").Hidden = true, true
 	conditionFlags(f, &o.Conditions)
+	faults.flag(f)
 	companyFlags(f, &o.Company)
 	extraFlags(c, &o.Extras)
 	settleWatching = watchFlags(f, &watching)

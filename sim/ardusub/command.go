@@ -105,7 +105,7 @@ func (v *Vehicle) onCommand(m *common.MessageCommandLong) common.MAV_RESULT {
 		case 0:
 			v.Disarm()
 		case 1:
-			v.arm()
+			v.Arm()
 		default:
 			return common.MAV_RESULT_UNSUPPORTED
 		}

@@ -41,7 +41,9 @@ type fix struct {
 }
 
 // believed is the place that targets are steered from.
-func (v *Vehicle) believed() vector { return r3.Add(v.place, v.fix.bias) }
+func (v *Vehicle) believed() vector {
+	return r3.Add(r3.Add(v.place, v.fix.bias), vector{X: v.upset.Jump.X, Y: v.upset.Jump.Y})
+}
 
 func (v *Vehicle) flags() ardupilotmega.EKF_STATUS_FLAGS {
 	switch cut, since := v.failing[Position], v.now-v.fix.cutAt; {
@@ -65,7 +67,7 @@ func (v *Vehicle) reckon() {
 	case !v.fix.hasOrigin:
 		v.fix.reported = geo.LatLon{}
 	case v.frozen():
-	case v.fix.bias == vector{}:
+	case p == v.place:
 		v.fix.reported = v.at
 	default:
 		v.fix.reported = v.utm.Inverse(geo.XY{X: p.X, Y: p.Y})

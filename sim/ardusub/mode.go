@@ -38,7 +38,8 @@ func (v *Vehicle) Disarm() {
 	}
 }
 
-func (v *Vehicle) arm() {
+// Arm starts the motors, as a pilot would.
+func (v *Vehicle) Arm() {
 	if !v.armed {
 		v.armed = true
 		v.say(common.MAV_SEVERITY_INFO, "Arming motors")

@@ -15,7 +15,9 @@ const (
 	list               = 35 * math.Pi / 180 // of a vehicle that has the Tilt failure
 )
 
-func (v *Vehicle) bootMs() uint32 { return uint32((v.now - v.bootedAt).Milliseconds()) }
+func (v *Vehicle) bootMs() uint32 {
+	return uint32(max(0, v.now-v.bootedAt+v.upset.Clock).Milliseconds())
+}
 
 func (v *Vehicle) sendHeartbeat() {
 	m := &common.MessageHeartbeat{
@@ -58,9 +60,9 @@ func (v *Vehicle) sendStatus() {
 	if v.options.Model == DVLSub {
 		sensor(common.MAV_SYS_STATUS_SENSOR_VISION_POSITION, !v.failing[Position])
 	}
-	if v.params[monitor] != 0 {
+	if v.params[monitor] != 0 && !v.upset.NoGauge {
 		sensor(common.MAV_SYS_STATUS_SENSOR_BATTERY, !v.failsafes.battery)
-		m.VoltageBattery, m.BatteryRemaining = uint16(v.volts()*1000), int8(v.charge()*100)
+		m.VoltageBattery, m.BatteryRemaining = uint16(v.volts()*1000), int8(min(1, max(0, v.charge()+v.upset.Charge))*100)
 	}
 	v.out.Encode(m)
 }
@@ -105,7 +107,7 @@ func (v *Vehicle) sendRange() {
 	if v.options.Seabed == nil || v.failing[Rangefinder] {
 		return
 	}
-	cm := math.Round(100 * v.Truth().Altitude / math.Cos(v.roll()))
+	cm := math.Round(100*v.Truth().Altitude/math.Cos(v.roll()) + 100*v.upset.Range)
 	if !(cm < math.MaxUint16) {
 		cm = math.MaxUint16
 	}

@@ -35,6 +35,7 @@ type Vehicle struct {
 	fence     func(geo.LatLon) bool
 	fix       fix
 	failing   [failures]bool
+	upset     Upset
 	failsafes failsafes
 	used      float64 // mAh since boot
 
@@ -72,18 +73,26 @@ func New(o Options) *Vehicle {
 	if o.Model == Boat {
 		v.kind = autopilot.Boat
 	}
-	v.in.Signer = mavlink.NewSigner(o.Key, o.Clock)
-	v.out.Signer = v.in.Signer
+	v.Sign(o.Key, o.Clock)
 	v.place = v.project(o.Start, 0)
 	v.arriveAt(o.Start)
 	v.fix = fix{bootPlace: v.place, reported: o.Start, origin: o.Start, hasOrigin: o.Model != DVLSub || !o.NoOrigin}
 	return v
 }
 
+// Sign makes the link a signed one, as [Options.Key] does.
+func (v *Vehicle) Sign(key *mavlink.Key, clock func() time.Time) {
+	v.in.Signer = mavlink.NewSigner(key, clock)
+	v.out.Signer = v.in.Signer
+}
+
 func (v *Vehicle) arriveAt(at geo.LatLon) {
 	v.at, v.seabed = at, math.NaN()
 	if v.options.Seabed != nil {
 		v.seabed = v.options.Seabed(at, v.now)
+	}
+	if v.upset.Rise != nil {
+		v.seabed = max(0, v.seabed-v.upset.Rise(at))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // move takes the step that the controller wants, as far as the water and the
 // seabed allow.
 func (v *Vehicle) move(dt float64) {
-	carried := vector{X: v.options.Current.X * dt, Y: v.options.Current.Y * dt}
+	carried := r3.Scale(dt, v.current())
 	step, steered := v.intent(dt)
 	if steered {
 		step = r3.Add(carried, toward(vector{}, r3.Sub(step, carried), v.reach(step, dt)))
@@ -79,7 +79,7 @@ func (v *Vehicle) reach(step vector, dt float64) float64 {
 // through a current c makes good c·u + √(V² − |c×u|²). The firmware never goes
 // faster than it was asked to, so a following current gives nothing back.
 func (v *Vehicle) legSpeed(u vector) float64 {
-	c, most := vector{X: v.options.Current.X, Y: v.options.Current.Y}, v.options.Speed
+	c, most := v.current(), v.options.Speed
 	best := r3.Dot(c, u) + math.Sqrt(most*most-r3.Norm2(r3.Cross(c, u)))
 	if !(best > 0) { // it cannot be done, and the vehicle is set back as it tries
 		return v.speed
