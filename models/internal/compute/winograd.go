@@ -48,9 +48,10 @@ func PlanWinograd(g Geometry, filters int) *Winograd {
 	}
 	w.across, w.padded = w.width, g.Before[1]+g.Input[1]+g.After[1]
 	w.in, w.out = wholeLines(g.Stride[0]*w.padded*g.Channels), wholeLines(w.width*filters)
-	// An output takes about as long to collect as 32 multiplications do.
+	// An output takes about as long to collect as 32 multiplications do, and
+	// fewer than 4 tiles wait for their weights.
 	direct := w.height * g.Kernel[0] * g.Kernel[1] * g.Channels
-	if direct-w.down*kernel.Points*w.depth() < max(32*w.height, direct/4) || g.Stride[1] > g.Kernel[1] {
+	if direct-w.down*kernel.Points*w.depth() < max(32*w.height, direct/4) || w.down*w.across < 4 || g.Stride[1] > g.Kernel[1] {
 		return nil
 	}
 	return w
