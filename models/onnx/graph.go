@@ -1,7 +1,6 @@
 package onnx
 
 import (
-	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
@@ -39,18 +38,6 @@ func (g *Graph) name(kind string) string {
 func (g *Graph) Floats(values []float32, shape ...int) string {
 	name := g.name("weights")
 	g.body = g.body.bytes(graphInitializer, encodeTensor(name, values, shape...))
-	return name
-}
-
-// Ints adds a constant list of integers, such as a shape or some axes.
-func (g *Graph) Ints(values ...int) string {
-	name := g.name("list")
-	var raw []byte
-	for _, v := range values {
-		raw = binary.LittleEndian.AppendUint64(raw, uint64(v))
-	}
-	t := message{}.int(tensorDims, len(values)).int(tensorDataType, int(int64Type))
-	g.body = g.body.bytes(graphInitializer, t.string(tensorName, name).bytes(tensorRawData, raw))
 	return name
 }
 

@@ -102,14 +102,6 @@ func (m *Model) Outputs() int { return compute.Product(m.out) }
 // [3 224 224] for an image with its channels first.
 func (m *Model) InputShape() []int { return slices.Clone(m.in) }
 
-// OutputShape returns the answer's shape after the batch axis.
-func (m *Model) OutputShape() []int {
-	if m.stacked && m.out[0] == 1 {
-		return slices.Clone(m.out[1:])
-	}
-	return slices.Clone(m.out)
-}
-
 // ResultShape returns the shape that the graph gives its answer for so many
 // rows. If that has no batch axis, several rows have one added.
 func (m *Model) ResultShape(rows int) []int {

@@ -71,14 +71,13 @@ func (c *call) clip(low, high float64) value {
 }
 
 func lowerClip(c *call) value {
-	low, high := c.float("min", float32(math.Inf(-1))), c.float("max", float32(math.Inf(1)))
+	low, high := c.float("min", -kernel.Infinity), c.float("max", kernel.Infinity)
 	return c.clip(c.number(1, float64(low)), c.number(2, float64(high)))
 }
 
 // split returns max(x, 0) and min(x, 0).
 func (c *compiler) split(x value) (above, below value) {
-	infinity := float32(math.Inf(1))
-	return c.curve(kernel.Clamp(0, infinity), x), c.curve(kernel.Clamp(-infinity, 0), x)
+	return c.curve(kernel.Clamp(0, kernel.Infinity), x), c.curve(kernel.Clamp(-kernel.Infinity, 0), x)
 }
 
 func lowerPRelu(c *call) value {

@@ -59,7 +59,7 @@ func (p *program) place() {
 		}
 	}
 	slices.SortStableFunc(lives, func(a, b *life) int { return cmp.Compare(b.size, a.size) })
-	end := func(l *life) int { return l.offset + (l.size+compute.Line-1)/compute.Line*compute.Line }
+	end := func(l *life) int { return l.offset + compute.WholeLines(l.size) }
 	var placed []*life // by offset
 	for _, l := range lives {
 		for _, other := range placed {

@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -125,4 +126,16 @@ func TestRandomGraphsKeepTheirRowsApart(t *testing.T) {
 			t.Errorf("seed %d: a batch differs from its rows", seed)
 		}
 	}
+}
+
+// Ints adds a constant list of integers, such as a shape or some axes.
+func (g *Graph) Ints(values ...int) string {
+	name := g.name("list")
+	var raw []byte
+	for _, v := range values {
+		raw = binary.LittleEndian.AppendUint64(raw, uint64(v))
+	}
+	t := message{}.int(tensorDims, len(values)).int(tensorDataType, int(int64Type))
+	g.body = g.body.bytes(graphInitializer, t.string(tensorName, name).bytes(tensorRawData, raw))
+	return name
 }

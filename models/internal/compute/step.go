@@ -1,10 +1,6 @@
 package compute
 
-import (
-	"math"
-
-	"reefnode/models/internal/kernel"
-)
+import "reefnode/models/internal/kernel"
 
 // Step is one operation on a batch.
 type Step struct {
@@ -44,7 +40,7 @@ type Finish struct {
 	Curve     *kernel.Curve // or nil
 }
 
-var infinity = float32(math.Inf(1))
+var infinity = kernel.Infinity
 
 // NewFinish returns the finish that changes nothing.
 func NewFinish(channels int) Finish {
@@ -73,18 +69,3 @@ func Fill[T any](dst []T, v T) {
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-// Line is the number of elements in a cache line.
-const Line = 16
-
-func wholeLines(n int) int { return ceilDiv(n, Line) * Line }
-
-// Allocate returns zeros for weights or working memory. Go starts a whole
-// number of cache lines on a line.
-func Allocate(n int) []float32 { return allocate[float32](n) }
-
-func allocate[T float32 | int32](n int) []T {
-	data := make([]T, n, wholeLines(n))
-	adviseHuge(data)
-	return data
-}

@@ -23,6 +23,9 @@ const (
 	gatedRatio // x·(ratio + its upper limit)
 )
 
+// Infinity is the limit that changes nothing.
+var Infinity = float32(math.Inf(1))
+
 // Clamp is min(max(x, low), high).
 func Clamp(low, high float32) *Curve { return &Curve{clamp, [16]float32{low, high}} }
 

@@ -1,35 +1,27 @@
 package layer
 
 import (
-	"math"
-
 	"reefnode/internal/vec"
+	"reefnode/models/internal/kernel"
+)
+
+var (
+	rectify = kernel.Clamp(0, kernel.Infinity)
+	// positive is 1 for every normal number above 0, and 0 at 0.
+	positive = kernel.Ramp(1e38, 0)
 )
 
 // Relu does dst = max(x, 0); dst may be x.
-func Relu(dst, x []float32) {
-	dst = dst[:len(x)]
-	for i, v := range x {
-		// Choosing between integers needs no branch, which would be
-		// mispredicted half of the time.
-		bits := math.Float32bits(v)
-		if v < 0 {
-			bits = 0
-		}
-		dst[i] = math.Float32frombits(bits)
-	}
-}
+func Relu(dst, x []float32) { rectify.Run(dst, x) }
 
 // ReluGradient carries a gradient back through a Relu whose output was y: dst
 // is grad where y > 0, else 0. dst may be y or grad.
 func ReluGradient(dst, y, grad []float32) {
-	dst, grad = dst[:len(y)], grad[:len(y)]
-	for i, v := range y {
-		var bits uint32
-		if passed := math.Float32bits(grad[i]); v > 0 {
-			bits = passed
-		}
-		dst[i] = math.Float32frombits(bits)
+	var room [512]float32
+	for from := 0; from < len(y); from += len(room) {
+		to := min(from+len(room), len(y))
+		positive.Run(room[:], y[from:to])
+		kernel.Multiply.Rows(dst[from:to], grad[from:to], room[:to-from])
 	}
 }
 

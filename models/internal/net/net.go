@@ -27,7 +27,7 @@ func stride(channels int) int {
 	if channels <= 8 {
 		return 8
 	}
-	n := (channels + 15) &^ 15
+	n := compute.WholeLines(channels)
 	if n%128 == 0 {
 		n += 16
 	}
@@ -129,7 +129,7 @@ func (n *Net) Start(rng *rand.Rand) {
 	}
 	starts := make([]int, len(n.blocks)+1)
 	for i, w := range n.blocks {
-		starts[i+1] = starts[i] + (w.size+compute.Line-1)/compute.Line*compute.Line
+		starts[i+1] = starts[i] + compute.WholeLines(w.size)
 	}
 	n.Params, n.Grad = compute.Allocate(starts[len(n.blocks)]), compute.Allocate(starts[len(n.blocks)])
 	for i, w := range n.blocks {

@@ -7,6 +7,7 @@ import (
 	"reefnode/internal/vec"
 	"reefnode/models/internal/compute"
 	"reefnode/models/internal/kernel"
+	"reefnode/models/internal/layer"
 	"reefnode/models/onnx"
 )
 
@@ -16,13 +17,7 @@ const (
 	spanValues, spansPerJob = 1024, 32
 )
 
-var (
-	infinity = float32(math.Inf(1))
-	rectify  = kernel.Clamp(0, infinity)
-	// positive is 1 for every normal number above 0, and 0 at 0.
-	positive = kernel.Ramp(1e38, 0)
-	oneTap   = []kernel.Tap{{}}
-)
+var oneTap = []kernel.Tap{{}}
 
 // norm is batch normalisation: with each channel's μ and σ² over the batch,
 //
@@ -98,7 +93,7 @@ func (o *norm) means() (means [2][]float64) {
 // line does dst = max(slope·x + offset, low), by channel.
 func line(dst, x, slope, offset []float32, low float32) {
 	n := len(slope)
-	w := kernel.Window{In: x, Out: dst, Start: offset, Weights: slope, Taps: oneTap, Pixels: len(x) / n, Step: n, Channels: n, Low: low, High: infinity}
+	w := kernel.Window{In: x, Out: dst, Start: offset, Weights: slope, Taps: oneTap, Pixels: len(x) / n, Step: n, Channels: n, Low: low, High: kernel.Infinity}
 	w.Run()
 }
 
@@ -115,14 +110,14 @@ func (o *norm) forward() {
 		a := float64(o.gain.values[c]) / math.Sqrt(o.variance[c]+epsilon)
 		slope[c], offset[c] = float32(a), o.shift.values[c]-float32(a*mean)
 	}
-	low := -infinity
+	low := -kernel.Infinity
 	if o.relu && o.skip == nil {
 		low = 0
 	}
 	o.spans(func(from, to int, _, _, _ []float32) {
 		if line(y[from:to], x[from:to], slope, offset, low); o.skip != nil {
 			if vec.Axpy(1, o.skip.Values[from:to], y[from:to]); o.relu {
-				rectify.Run(y[from:to], y[from:to])
+				layer.Relu(y[from:to], y[from:to])
 			}
 		}
 	})
@@ -133,11 +128,10 @@ func (o *norm) forward() {
 func (o *norm) backward() {
 	x, g := o.x.Values, o.y.grad
 	add := o.skip != nil && o.skip.claim()
-	o.spans(func(from, to int, sum, products, room []float32) {
+	o.spans(func(from, to int, sum, products, _ []float32) {
 		g := g[from:to]
 		if o.relu {
-			positive.Run(room, o.y.Values[from:to])
-			kernel.Multiply.Rows(g, g, room)
+			layer.ReluGradient(g, o.y.Values[from:to], g)
 		}
 		vec.Axpy(1, g, sum)
 		vec.MulAdd(products, g, x[from:to])
@@ -159,7 +153,7 @@ func (o *norm) backward() {
 		copy(ofG[n:], ofG[:n])
 	}
 	o.spans(func(from, to int, _, _, room []float32) {
-		line(room, x[from:to], ofX, offset, -infinity)
+		line(room, x[from:to], ofX, offset, -kernel.Infinity)
 		vec.MulAdd(room, g[from:to], ofG[:to-from])
 		copy(g[from:to], room)
 	})

@@ -116,7 +116,7 @@ func (b *block) crossEntropy(z []float32) float64 {
 	for class := range len(z) / n {
 		taps[class].In = int32(class * n)
 	}
-	largest := kernel.Window{In: z, Out: top, Start: z, Taps: taps[:len(z)/n], Pixels: 1, Channels: n, Low: -math.MaxFloat32, High: math.MaxFloat32}
+	largest := kernel.Window{In: z, Out: top, Start: z, Taps: taps[:len(z)/n], Pixels: 1, Channels: n, Low: -kernel.Infinity, High: kernel.Infinity}
 	largest.Run()
 	kernel.Subtract.Rows(z, z, top)
 	hits := vec.Dot(b.counts, z)
