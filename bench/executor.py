@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime as ort
 
 
@@ -42,6 +43,11 @@ def write_input(model: str, path: str, rows: str) -> None:
     np.save(path, np.random.default_rng(6).standard_normal((int(rows), *shape), dtype=np.float32))
 
 
+def separate(model: str) -> None:
+    """Moves the weights into a file of their own, as PyTorch's default exporter leaves them."""
+    onnx.save(onnx.load(model), model, save_as_external_data=True, location="weights.data")
+
+
 def difference(reference: str, *others: str) -> None:
     want = np.load(reference)
     print(f"{max(np.abs(np.load(path) - want).max() for path in others):.0e} in {np.abs(want).max():.1f}")
@@ -54,6 +60,7 @@ def library() -> None:
 TASKS: dict[str, Callable[..., None]] = {
     "infer": infer,
     "input": write_input,
+    "separate": separate,
     "difference": difference,
     "library": library,
 }
