@@ -36,6 +36,8 @@ type darkroom struct {
 	stores   chan loop.Store
 	storing  sync.WaitGroup
 	unstored atomic.Int64
+	failure  atomic.Pointer[error] // of the last photo
+	failing  bool                  // as the operator was last told
 }
 
 // openDarkroom opens the camera. Nothing is written until start.
@@ -76,26 +78,48 @@ func (d *darkroom) start(examine func([]byte, time.Duration) loop.Photo, f *surv
 func (d *darkroom) store(path string, origin uint64, quota int64, log *slog.Logger) {
 	album, unopened := survey.OpenAlbum(survey.AlbumDir(path), origin)
 	if unopened == nil {
-		// Photos must never fill the disk that the records need.
-		free, err := whole.Free(filepath.Dir(path))
-		if album.Quota = quota; err == nil && album.Used()+int64(free/2) < quota {
-			album.Quota = album.Used() + int64(free/2)
-			log.Warn("photos will be held to half of the free space", "megabytes", album.Quota/1e6)
-		}
+		album.Tidy()
 	}
-	var failure error
+	cramped := sync.OnceFunc(func() { log.Warn("there is no room for --photo-quota: photos will be held to half of what there is") })
+	keep := func(s loop.Store) error {
+		// Photos must never fill the disk that the records need, nor an old one give way to one that cannot be written.
+		const reserve = 1 << 20
+		album.Quota = quota
+		if free, err := whole.Free(filepath.Dir(path)); err == nil && free < uint64(reserve+len(s.File)) {
+			return errors.New("the disk is full")
+		} else if half := (album.Used() + int64(free)) / 2; err == nil && half < quota {
+			album.Quota = min(quota, max(half, album.Used()))
+			cramped()
+		}
+		return album.Keep(s.Number, s.File)
+	}
 	for s := range d.stores {
 		err := unopened
 		if err == nil && quota > 0 {
-			err = album.Keep(s.Number, s.File)
+			err = keep(s)
 		}
 		if err != nil {
-			if d.unstored.Add(1); failure == nil {
-				log.Error("cannot keep photos; the survey goes on", "cause", err)
-			}
+			d.unstored.Add(1)
 		}
-		failure = err
+		d.failure.Store(&err)
 	}
+}
+
+// report tells the operator when photos cease to be kept, and when they are again.
+func (d *darkroom) report(c *Core) {
+	if d == nil {
+		return
+	}
+	err := d.failure.Load()
+	if err == nil || *err != nil == d.failing {
+		return
+	}
+	say := loop.Say{Text: "photos are being kept again"}
+	if d.failing = *err != nil; d.failing {
+		say = loop.Say{Severity: loop.Warning, Text: "photos are not being kept: " + (*err).Error()}
+	}
+	c.autopilot.Tell(severities[say.Severity], "reefnode "+say.Text)
+	c.sink.Say(say)
 }
 
 // channels gives frames only while there is a goroutine free for one. The camera

@@ -3,13 +3,24 @@ package node
 import (
 	"reefnode/node/console"
 	"reefnode/node/loop"
+	"reefnode/site"
 )
 
 // RunWith is Run, with a test's hand on the worker and the lens.
 var RunWith = run
 
-// UseFolderIn is UseFolder, in a boot of the test's choosing.
-var UseFolderIn = (*Options).useFolder
+// UseFolderIn names the survey that a folder gives, in a boot of the test's choosing.
+func UseFolderIn(o *Options, dir, boot string) (err error) {
+	s := new(session)
+	if s.site, s.siteFile, err = site.Open(o.Site); err != nil {
+		return err
+	}
+	o.SurveyDir = dir
+	if err = s.openFolder(o, boot); s.file != nil {
+		s.file.Close()
+	}
+	return err
+}
 
 // ForceSnapshot takes one, however little has been recorded since the last.
 func ForceSnapshot(w *Worker, memory loop.Memory) {

@@ -1,26 +1,27 @@
 package node
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"reefnode/internal/whole"
+	"reefnode/node/loop"
 	"reefnode/node/survey"
-	"reefnode/site"
 )
 
-// UseFolder sets o.Survey to the newest survey in dir if that should go on, or
-// else to the name of the next. It writes nothing. Surveys are numbered, as a
-// vehicle's clock may be anything, and named for the boot that began them.
-func (o *Options) UseFolder(dir string) error {
+func thisBoot() string {
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // elsewhere, all boots are one
-	return o.useFolder(dir, fmt.Sprintf("%.6s", string(boot)+"000000"))
+	return fmt.Sprintf("%.6s", string(boot)+"000000")
 }
 
-func (o *Options) useFolder(dir, boot string) error {
+// openFolder restores the folder's newest survey if that should go on, and sets
+// o.Survey to its name, or else to that of the next. Surveys are numbered, as a
+// vehicle's clock may be anything, and named for the boot that began them.
+func (s *session) openFolder(o *Options, boot string) error {
+	dir := o.SurveyDir
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return whole.Blame(dir, err)
@@ -34,15 +35,22 @@ func (o *Options) useFolder(dir, boot string) error {
 			number, begunIn = n, b
 		}
 	}
-	resume := false
 	if o.Survey = filepath.Join(dir, name(number, begunIn)); number > 0 {
-		if resume, err = o.goesOn(begunIn == boot); err != nil {
-			return err
-		}
+		err = s.open(*o)
 	}
-	if resume {
+	if errors.Is(err, survey.ErrNotSurvey) {
+		s.wreck = &wreck{error: err} // it has a survey's name, so it was one
+	}
+	if _, other := errors.AsType[another](err); err != nil && !other && s.wreck == nil {
+		return err
+	}
+	if err == nil && s.file != nil && s.goesOn(o.From, begunIn == boot) {
 		o.From = nil // it has what it is going to have, and must not be refused for that
 	} else {
+		if s.file != nil {
+			s.file.Close()
+		}
+		*s = session{site: s.site, siteFile: s.siteFile, wreck: s.wreck}
 		number++
 		o.Survey = filepath.Join(dir, name(number, boot))
 	}
@@ -50,40 +58,23 @@ func (o *Options) useFolder(dir, boot string) error {
 	return nil
 }
 
-// goesOn reports whether o.Survey is the one that these settings continue. One
-// that cannot be read is an error: the vehicle may be down, and a node that
-// stood by would keep the autopilot's failsafe from bringing it up.
-func (o *Options) goesOn(sameBoot bool) (bool, error) {
-	s, siteFile, err := site.Open(o.Site)
-	if err != nil {
-		return false, err
-	}
-	f, err := survey.Open(o.Survey)
-	if err != nil {
-		return false, err
-	}
-	defer f.Close()
-	embedded, err := f.Site()
-	if same := bytes.Equal(embedded, siteFile) && sameMission(o.Mission, f.Mission) == nil; err != nil || !same {
-		return false, err
-	}
-	w, m, err := Restore(s, f)
+// goesOn reports whether a restored survey should be continued.
+func (s *session) goesOn(from []string, sameBoot bool) bool {
+	m := &s.memory
 	switch {
-	case err != nil, m.Phase == survey.Finished:
-		return false, err
 	case m.Phase == survey.Steering, m.Phase == survey.Recovering:
-		return true, nil
-	case slices.ContainsFunc(o.From, w.lacks):
-		return false, nil
+		return true
+	case m.Phase == survey.Finished, m.Alerts[loop.Forgot] > 0 && s.amends == nil, slices.ContainsFunc(from, s.worker.lacks):
+		return false
 	}
 	// What another day's fleet said, or an older --from held, is no part of today's map.
-	return sameBoot || m.Phase == survey.Standby && m.Samples == 0 && m.Summaries == 0, nil
+	return sameBoot || m.Phase == survey.Standby && m.Samples == 0 && m.Summaries == 0
 }
 
 // lacks reports that the map has nothing of the survey in a file. A restart must not
 // depend on that file, so one that has gone is missed only by a map with nothing of any.
 func (w *Worker) lacks(path string) bool {
-	f, err := survey.Open(path)
+	f, err := survey.Salvage(path)
 	if err != nil {
 		return w.Heard() == nil
 	}

@@ -43,11 +43,6 @@ func TestAFolderGivesTheSurveyToGoOnWith(t *testing.T) {
 			}
 		})
 	}
-	dir := t.TempDir()
-	must(0, os.WriteFile(filepath.Join(dir, first), []byte("damaged"), 0o600))
-	if err := (&node.Options{Site: site}).UseFolder(dir); err == nil {
-		t.Error("a damaged survey is passed over")
-	}
 }
 
 func TestAFolderTakesUpANewFromAndLeavesOldNewsBehind(t *testing.T) {

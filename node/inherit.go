@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"log/slog"
 	"slices"
 
 	"reefnode/estimator"
@@ -71,11 +72,20 @@ func (w *Worker) Inherit(paths []string, b Basis, afloat bool) (records []survey
 }
 
 func (w *Worker) inherit(s *site.Site, path string, b Basis, afloat bool) error {
-	f, err := survey.Open(path)
+	f, err := survey.Salvage(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
+	if d := f.Damage; d != nil {
+		if d.SiteLost {
+			f.UseSite(b.SiteFile)
+		}
+		if d.SettingsLost || d.SiteUnproven {
+			return fmt.Errorf("%s: %w, and no longer shows that it is a real survey of this site: %s", path, survey.ErrDamaged, d.Cause)
+		}
+		slog.Warn(fmt.Sprintf("%s is damaged: %s", path, d))
+	}
 	if err := b.Check(f); err != nil {
 		return err
 	}

@@ -34,6 +34,8 @@ type sharing struct {
 	// as the medium and the other members keep real time.
 	now    time.Duration
 	joined uint64 // records, with the one that gives this process its epoch
+	// unrecorded says that commits fail. The survey's [survey.Unwritten] then has the epoch.
+	unrecorded bool
 
 	changed bool // the survey's own samples have, since the worker was last asked
 	asking  bool
@@ -147,7 +149,7 @@ func (c *Core) tickLink() {
 		s.intent = intent
 		c.Link.Intend(intent, s.now-(c.now-since))
 	}
-	if c.committed(s.joined) {
+	if c.committed(s.joined) || s.unrecorded {
 		c.Link.Report(c.Status())
 		frame, events := c.Link.Tick(s.now)
 		if c.hear(events); frame != nil {

@@ -29,12 +29,14 @@ type session struct {
 	header   survey.Header
 	// inherited are the records of --from, until create.
 	inherited []survey.Record
+	amends    []survey.Record // see [Amends]
+	wreck     *wreck          // the survey that should have gone on, if it cannot
 }
 
 // Preview makes every check that [Run] makes of its files and settings, and
 // returns the survey as Run would begin or resume it. It writes nothing.
 func Preview(o Options) (*Worker, loop.Memory, error) {
-	s, err := openSession(o, survey.Open)
+	s, err := openSession(&o)
 	if err != nil {
 		return nil, loop.Memory{}, err
 	}
@@ -44,36 +46,54 @@ func Preview(o Options) (*Worker, loop.Memory, error) {
 	return s.worker, s.memory, err
 }
 
-// openSession loads the site, and the survey if it exists. It creates nothing.
-func openSession(o Options, open func(string) (*survey.File, error)) (s *session, err error) {
+// openSession loads the site, and the survey if it exists. It names the one to use
+// in a folder, and writes nothing. After an error only the site and any wreck are of use.
+func openSession(o *Options) (s *session, err error) {
 	s = new(session)
 	if s.site, s.siteFile, err = site.Open(o.Site); err != nil {
-		return nil, err
+		return s, err
 	}
-	s.file, err = open(o.Survey)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := s.begin(o); err != nil {
-			return nil, whole.Blame(o.Site, err)
+	if o.Survey == "" && o.SurveyDir != "" {
+		err = s.openFolder(o, thisBoot())
+	} else if err = s.open(*o); err == nil && s.memory.Phase == survey.Finished {
+		err = fmt.Errorf("%s: the survey is finished (%s): export it, or name a new --survey", o.Survey, s.memory.Reason)
+	} else if s.wreck != nil {
+		err = fmt.Errorf("%w; name a new --survey", err)
+	}
+	if err == nil && s.file == nil {
+		if err = s.begin(*o); err != nil {
+			err = whole.Blame(o.Site, err)
 		}
-		if err := s.addCamera(o, o.Mission); err != nil {
-			return nil, err
-		}
-		return s, s.inherit(o)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err = s.resume(o); err == nil {
-		err = s.addCamera(o, s.file.Mission)
 	}
 	if err == nil {
-		err = s.inherit(o)
+		err = s.addCamera(*o, s.header.Mission)
 	}
-	if err != nil {
+	if err == nil {
+		err = s.inherit(*o)
+	}
+	if err != nil && s.file != nil {
 		s.file.Close()
-		return nil, err
 	}
-	return s, nil
+	return s, err
+}
+
+// open restores a survey, if there is one.
+func (s *session) open(o Options) error {
+	f, err := survey.Salvage(o.Survey)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case errors.Is(err, survey.ErrDamaged):
+		s.wreck = &wreck{error: err}
+	case err == nil && f.Damage != nil:
+		s.wreck = wreckOf(f)
+		f.Close()
+		return s.wreck.error
+	case err == nil:
+		s.file = f
+		return s.resume(o)
+	}
+	return err
 }
 
 func (s *session) addCamera(o Options, mission survey.Mission) (err error) {
@@ -144,6 +164,9 @@ func (s *session) lighten() {
 	}
 }
 
+// another says that a survey is not the one that the options describe.
+type another struct{ error }
+
 func (s *session) resume(o Options) error {
 	s.header = s.file.Header
 	embedded, err := s.file.Site()
@@ -151,17 +174,15 @@ func (s *session) resume(o Options) error {
 	case err != nil:
 		return err
 	case !bytes.Equal(embedded, s.siteFile):
-		return fmt.Errorf("%s: it is a survey of another site than %s", o.Survey, o.Site)
+		return another{fmt.Errorf("%s: it is a survey of another site than %s", o.Survey, o.Site)}
 	}
 	if err := cmp.Or(sameKind(o, s.file.Mission), sameMission(o.Mission, s.file.Mission)); err != nil {
-		return whole.Blame(o.Survey, err)
+		return another{whole.Blame(o.Survey, err)}
 	}
 	if s.worker, s.memory, err = Restore(s.site, s.file); err != nil {
 		return err
 	}
-	if s.memory.Phase == survey.Finished {
-		return fmt.Errorf("%s: the survey is finished (%s): export it, or name a new --survey", o.Survey, s.memory.Reason)
-	}
+	s.amends = Amends(s.file, &s.memory)
 	return nil
 }
 

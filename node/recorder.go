@@ -2,9 +2,11 @@ package node
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
 
@@ -14,6 +16,8 @@ const (
 	// backlogLimit is how many records are held while the card refuses them: about
 	// half an hour of spectra at 10 Hz.
 	backlogLimit = 20000
+	// mostAtOnce bounds a commit, so that a backlog can go into whatever room there is.
+	mostAtOnce = 1000
 )
 
 // Store is what a [Recorder] writes to: a [survey.File], which a simulator may
@@ -21,6 +25,7 @@ const (
 type Store interface {
 	Append([]survey.Record) error
 	Keep(survey.Snapshot) error
+	SetUnwritten(*survey.Unwritten) error
 	Len() uint64
 	Path() string
 }
@@ -31,15 +36,20 @@ type Recorder struct {
 	store Store
 
 	mu        sync.Mutex
-	pending   []survey.Record
+	queue     []held
+	taken     int // of the queue, by the commit in progress
 	urgent    bool
 	snapshot  *survey.Snapshot
 	triedAt   time.Duration // the last commit
 	committed uint64
 	failure   error
 	lost      int
+}
 
-	backlog []survey.Record // of Commit
+// held is a record, or with no body a run of those that were given up on.
+type held struct {
+	survey.Record
+	lost int
 }
 
 // NewRecorder returns a recorder that appends to a store.
@@ -55,11 +65,30 @@ func vital(r survey.Record) bool {
 	return false
 }
 
+// plentiful reports that a record is of a kind that comes many times a second,
+// and that no later one depends on.
+func plentiful(r survey.Record) bool {
+	switch b := r.Body.(type) {
+	case *survey.Counts, *survey.Pose, *survey.Rejection:
+		return true
+	case *survey.Sample:
+		return b.Photo == nil // their count names their files
+	}
+	return false
+}
+
 // Keep takes the survey's next record.
 func (r *Recorder) Keep(record survey.Record) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.pending = append(r.pending, record)
+	n := len(r.queue)
+	if n < backlogLimit || !plentiful(record) {
+		r.queue = append(r.queue, held{Record: record})
+	} else if r.lost++; n > r.taken && r.queue[n-1].lost > 0 && r.queue[n-1].lost < mostAtOnce {
+		r.queue[n-1].Time, r.queue[n-1].lost = record.Time, r.queue[n-1].lost+1
+	} else {
+		r.queue = append(r.queue, held{survey.Record{Time: record.Time}, 1})
+	}
 	// A restart must not take back a vehicle that has been released. And with
 	// every turn committed, the way flown since is straight, and can be charged.
 	_, turn := record.Body.(*survey.Waypoint)
@@ -77,36 +106,58 @@ func (r *Recorder) KeepSnapshot(s survey.Snapshot) {
 func (r *Recorder) Due(now time.Duration) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.urgent || now-r.triedAt >= CommitEvery && (len(r.pending) > 0 || r.snapshot != nil || r.failure != nil)
+	return r.urgent || now-r.triedAt >= CommitEvery && (len(r.queue) > 0 || r.snapshot != nil || r.failure != nil)
 }
 
-// Commit writes all that is held, or holds it for the next try.
+// Commit writes all that is held, or holds it for the next try and marks the
+// store as behind.
 func (r *Recorder) Commit(now time.Duration) {
 	r.mu.Lock()
-	for _, record := range r.pending {
-		if vital(record) || r.failure == nil || len(r.backlog) < backlogLimit {
-			r.backlog = append(r.backlog, record)
-		} else {
-			r.lost++
-		}
-	}
-	snapshot, whole := r.snapshot, r.lost == 0
-	r.pending, r.snapshot, r.urgent, r.triedAt = nil, nil, false, now
+	queue, snapshot, whole := r.queue, r.snapshot, r.lost == 0
+	r.taken, r.snapshot, r.urgent, r.triedAt = len(queue), nil, false, now
 	r.mu.Unlock()
 
-	err := r.store.Append(r.backlog)
+	left, err := r.write(queue)
 	if err == nil {
-		r.backlog = nil
+		err = r.store.SetUnwritten(nil)
+	} else {
+		var u survey.Unwritten
+		for _, h := range left {
+			u.Add(h.Record)
+		}
+		_ = r.store.SetUnwritten(&u) // a disk that refuses this refuses a restart too
 	}
+
 	r.mu.Lock()
-	if r.failure = err; whole {
-		r.committed = r.store.Len()
-	}
+	r.queue = slices.Delete(r.queue, 0, len(queue)-len(left))
+	r.taken, r.failure, r.committed = 0, err, r.store.Len()
 	r.mu.Unlock()
-	// After a loss a snapshot no longer fits the log. Without one a restart is only slower.
+	// After a loss a snapshot holds more than the log. Without one a restart is only slower.
 	if err == nil && snapshot != nil && whole {
 		_ = r.store.Keep(*snapshot)
 	}
+}
+
+// write appends as much as it can, and returns the rest. Each record that was
+// given up on leaves a blank, so that the others keep their numbers.
+func (r *Recorder) write(queue []held) ([]held, error) {
+	for len(queue) > 0 {
+		var records []survey.Record
+		n := 0
+		for ; n < len(queue) && len(records) < mostAtOnce; n++ {
+			if h := queue[n]; h.lost == 0 {
+				records = append(records, h.Record)
+			} else {
+				records = append(records, slices.Repeat([]survey.Record{{Time: h.Time, Body: &survey.Skipped{}}}, h.lost)...)
+				records[len(records)-1].Body = &survey.Skipped{Counts: map[string]int{survey.NotRecorded: h.lost}}
+			}
+		}
+		if err := r.store.Append(records); err != nil {
+			return queue, err
+		}
+		queue = queue[n:]
+	}
+	return nil, nil
 }
 
 // Committed counts the survey's records that are on disk.
@@ -133,11 +184,27 @@ func (r *Recorder) Lost() int {
 // Close commits what is left, and reports anything that was never recorded.
 func (r *Recorder) Close() error {
 	r.Commit(0)
-	switch missing := r.lost + len(r.backlog); {
+	missing := r.lost
+	for _, h := range r.queue {
+		if h.lost == 0 {
+			missing++
+		}
+	}
+	switch {
 	case r.failure != nil:
 		return fmt.Errorf("%w; %d records were not saved", r.failure, missing)
 	case missing > 0:
 		return fmt.Errorf("%s: %d records were lost while it could not be written", r.store.Path(), missing)
 	}
 	return nil
+}
+
+// Recorded tells the core how the last commit went, for it to tell the operator.
+func (c *Core) Recorded(failure error) {
+	if failed := failure != nil; failed != c.sharing.unrecorded {
+		if c.sharing.unrecorded = failed; failed {
+			c.sink.Say(loop.Say{Severity: loop.Critical, Text: "cannot record; all else goes on: " + failure.Error()})
+		}
+		c.Handle(loop.Recording{Failed: failed})
+	}
 }

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,11 +20,13 @@ import (
 
 // Options configure [Run].
 type Options struct {
-	Site, Survey string   // files
-	From         []string // earlier surveys, for a new one to start from
-	Autopilot    string   // URL; a tablet has none
-	Link         LineOptions
-	Console      *console.Options // nil for none
+	Site, Survey string // files
+	// SurveyDir, with no Survey, is a folder whose newest survey goes on, or gets a successor.
+	SurveyDir string
+	From      []string // earlier surveys, for a new one to start from
+	Autopilot string   // URL; a tablet has none
+	Link      LineOptions
+	Console   *console.Options // nil for none
 	// Each of Attach is called before a new survey is created. The node calls stop as it ends.
 	Attach []func(*Node) (stop func(), err error)
 	// With a URL for neither sensor the vehicle is flown, and nothing sampled.
@@ -48,7 +51,10 @@ func Run(ctx context.Context, o Options) (*loop.Memory, error) {
 }
 
 func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, examine func(*Lens, []byte, time.Duration) loop.Photo) (*loop.Memory, error) {
-	s, err := openSession(o, survey.Resume)
+	if o.Alive == nil {
+		o.Alive = func() {}
+	}
+	s, err := takeUp(&o)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +115,10 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 	w.console.Announce()
 	s.announce(o)
 
-	w.recorder = startScribe(s.file, o.Log)
+	w.recorder = startScribe(s.file)
+	for _, r := range s.amends {
+		w.recorder.Keep(r)
+	}
 	s.worker.Snapshots = w.recorder.KeepSnapshot
 	options := loop.Options{AutoStart: o.AutoStart, FreshArming: o.FreshArming, Passive: o.Passive, Spectrometer: w.sensor != nil, Diver: o.Diver}
 	if s.lens != nil {
@@ -138,6 +147,28 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 		err = fmt.Errorf("%s: %s", o.Survey, memory.Reason)
 	}
 	return memory, err
+}
+
+// takeUp opens a session to write to. Where a survey cannot go on, its vehicle is seen to first.
+func takeUp(o *Options) (*session, error) {
+	s, err := openSession(o)
+	if err == nil && s.file != nil {
+		if s.file, err = s.file.Writable(); err != nil && !errors.Is(err, survey.ErrInUse) {
+			m := s.memory
+			s.wreck = &wreck{error: err, last: survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason}, sure: !s.header.Mission.Budgeted()}
+		}
+	}
+	if s.wreck == nil {
+		return s, err
+	}
+	// A node that stood by would keep the autopilot's failsafe from acting.
+	if unheard := s.wreck.rescue(s.site, *o); unheard != nil {
+		return nil, fmt.Errorf("%w; and %w", cmp.Or(err, s.wreck.error), unheard)
+	}
+	if err == nil {
+		o.Log.Error("beginning the next survey", "cause", s.wreck.error)
+	}
+	return s, err
 }
 
 func (s *session) announce(o Options) {

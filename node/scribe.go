@@ -1,44 +1,50 @@
 package node
 
 import (
-	"log/slog"
+	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 )
+
+// hungAfter is how long a commit may take before that counts as a failure.
+const hungAfter = 10 * time.Second
+
+var errHung = errors.New("the disk does not answer")
 
 // scribe commits a Recorder's records on a goroutine of its own, so that the
 // loop never waits for the card.
 type scribe struct {
 	*Recorder
 	due     chan time.Duration
+	began   atomic.Pointer[time.Time] // the commit in progress
 	stopped sync.WaitGroup
 }
 
-func startScribe(store Store, log *slog.Logger) *scribe {
+func startScribe(store Store) *scribe {
 	s := &scribe{Recorder: NewRecorder(store), due: make(chan time.Duration, 1)}
 	s.stopped.Go(func() {
 		for now := range s.due {
-			if !s.Due(now) {
-				continue
-			}
-			before := s.Failure()
-			s.Commit(now)
-			switch err := s.Failure(); {
-			case err != nil && before == nil:
-				log.Error("cannot record; steering goes on", "cause", err)
-			case err == nil && before != nil:
-				log.Info("recording again")
+			if s.Due(now) {
+				s.began.Store(new(time.Now()))
+				s.Commit(now)
+				s.began.Store(nil)
 			}
 		}
 	})
 	return s
 }
 
-// prompt starts a commit if one is due, when the survey's clock says now.
-func (s *scribe) prompt(now time.Duration) {
-	if s.Due(now) {
+// prompt starts a commit if one is due, and tells the core how the last one went.
+func (s *scribe) prompt(c *Core) {
+	if began := s.began.Load(); began != nil && time.Since(*began) > hungAfter {
+		c.Recorded(errHung)
+	} else {
+		c.Recorded(s.Failure())
+	}
+	if s.Due(c.Now()) {
 		select {
-		case s.due <- now:
+		case s.due <- c.Now():
 		default:
 		}
 	}

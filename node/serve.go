@@ -43,6 +43,9 @@ func (w *wiring) Say(s loop.Say) { w.log.Log(context.Background(), levels[s.Seve
 
 func (w *wiring) Keep(r survey.Record) { w.recorder.Keep(r) }
 
+// tickEvery is how often the loop is stepped, whatever else happens.
+const tickEvery = 100 * time.Millisecond
+
 // stopLimit is the longest that a shutdown waits for the vehicle. Only an ascent
 // without a position needs more than a moment, as that needs the node all the way.
 const stopLimit = 80 * time.Second
@@ -57,7 +60,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 	defer w.node.stop()
 	w.working.Go(func() { w.node.work(worker, jobs, results, do, w.console) })
 
-	ticker, progress := time.NewTicker(100*time.Millisecond), time.NewTicker(30*time.Second)
+	ticker, progress := time.NewTicker(tickEvery), time.NewTicker(30*time.Second)
 	defer ticker.Stop()
 	defer progress.Stop()
 	// Spectra and frames that queued up before the loop began, or while the process was
@@ -107,7 +110,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 		if w.sensor != nil {
 			w.sensor.Flush(core.Sensor)
 		}
-		w.recorder.prompt(core.Now())
+		w.recorder.prompt(core)
 		var offer chan<- loop.Job
 		var next loop.Job
 		if len(w.jobs) > 0 {
@@ -158,9 +161,8 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 			advance()
 			core.Tick()
 			w.watcher.Show()
-			if w.alive != nil {
-				w.alive()
-			}
+			w.darkroom.report(core)
+			w.alive()
 		case <-progress.C:
 			m := core.Loop.Memory()
 			w.log.Info("progress", "phase", m.Phase, "samples", m.Samples, "distance_m", int(m.Pose.Distance), "depth_m", float32(m.Pose.Depth))

@@ -14,7 +14,7 @@ import (
 
 // snapshotVersion must rise whenever the same records would give another state.
 // A snapshot of any other version is ignored, and the log replayed instead.
-const snapshotVersion = 4
+const snapshotVersion = 5
 
 // state is a snapshot's head, in gob. The summaries follow as plain numbers:
 // they run to megabytes, and gob would copy them several times over.

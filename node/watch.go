@@ -2,16 +2,12 @@ package node
 
 import (
 	"fmt"
-	"time"
 
 	"reefnode/node/console"
 	"reefnode/node/link"
 	"reefnode/node/loop"
 	"reefnode/node/survey"
 )
-
-// unrecordedFor is how long records may wait for the card before that is an alarm.
-const unrecordedFor = 10 * time.Second
 
 // Watcher shows a Core on a console, and gives it the console's orders. Its
 // methods are for the goroutine that steps the core. A nil one has no console.
@@ -29,9 +25,6 @@ type Watcher struct {
 	met      []sighting  // the member with ID n is met[n-1]
 	spectrum []float32   // as last shown
 	photo    []byte
-
-	awaited   uint64 // records that the card has yet to take
-	awaitedAt time.Time
 }
 
 // Watch joins a core to a console, which may be nil.
@@ -152,12 +145,9 @@ func (w *Watcher) addCard(v *console.View) {
 	if w.committed == nil {
 		return
 	}
-	records, card := w.core.Loop.Memory().Records, console.Device{Name: "Survey file", Detail: "recording"}
-	if w.committed() >= w.awaited {
-		w.awaited, w.awaitedAt = records, time.Now()
-	} else if time.Since(w.awaitedAt) > unrecordedFor {
-		card.Level, card.Detail = console.Critical, fmt.Sprint(records-w.committed(), " records behind")
-		v.Alarms = append(v.Alarms, console.Alarm{Level: console.Critical, Text: "the survey file is not being written"})
+	card := console.Device{Name: "Survey file", Detail: "recording"}
+	if w.core.sharing.unrecorded {
+		card.Level, card.Detail = console.Critical, fmt.Sprint(w.core.Loop.Memory().Records-w.committed(), " records behind")
 	}
 	v.Devices = append(v.Devices, card)
 }

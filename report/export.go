@@ -15,20 +15,29 @@ type Output struct {
 // Export writes the outputs of survey files. A classifier with a path maps their
 // kept photos afresh.
 func Export(ctx context.Context, paths []string, c Classifier, out Output) (*Summary, error) {
+	return ExportOn(ctx, "", paths, c, out)
+}
+
+// ExportOn is [Export], with the path of a site for any damaged survey that has lost its own.
+func ExportOn(ctx context.Context, site string, paths []string, c Classifier, out Output) (*Summary, error) {
 	var files []*survey.File
 	for _, path := range paths {
-		f, err := survey.Open(path)
+		f, err := survey.Salvage(path)
 		if err != nil {
 			return nil, err
 		}
 		defer f.Close()
 		files = append(files, f)
 	}
+	files, err := mend(files, site)
+	if err != nil {
+		return nil, err
+	}
 	r, err := c.fromSurveys(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	return r.publish(ctx, out, paths...)
+	return r.publish(ctx, out, append([]string{site}, paths...)...)
 }
 
 // Map writes the outputs of tables of samples.

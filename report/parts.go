@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reefnode/node"
+	"reefnode/node/survey"
 )
 
 // Parts says which surveys a map is made of.
@@ -28,6 +29,9 @@ type Survey struct {
 	Distance  float64 `json:"distance_m"`
 	Duration  float64 `json:"duration_s"`
 	EndReason string  `json:"end_reason"`
+	// Loss says what is missing from the file, if anything; Damage gives a damaged one's figures.
+	Loss   string         `json:"loss,omitempty"`
+	Damage *survey.Damage `json:"damage,omitempty"`
 	// HeardOf is about how many samples another file had heard of, if that is well
 	// over Samples. This is then an early copy, and its records hide the rest.
 	HeardOf int `json:"heard_of,omitzero"`

@@ -32,7 +32,7 @@ func (l label) row(classes []string) Sample {
 
 // follow adds a survey's track, waypoints and events, and finds its labels.
 func (r *Result) follow(g geo.Grid, p *part) error {
-	f := p.File
+	f, earlier := p.File, len(r.Events)
 	r.Headers = append(r.Headers, f.Header)
 	var track []geo.LatLon
 	var reckoned []float64 // for the track's points since the last fix
@@ -49,6 +49,9 @@ func (r *Result) follow(g geo.Grid, p *part) error {
 		case *survey.Fix:
 			since := track[len(track)-len(reckoned):]
 			e := Event{Time: record.Time, What: "fix", Detail: fmt.Sprintf("%.1f m out after %.0f m", math.Hypot(b.Error.X, b.Error.Y), b.Reckoned)}
+			if *b == (survey.Fix{}) {
+				e.Detail = "lost with the damaged records"
+			}
 			for i, at := range since {
 				since[i], _ = b.Correct(g, at, reckoned[i])
 				e.At = since[i]
@@ -78,6 +81,12 @@ func (r *Result) follow(g geo.Grid, p *part) error {
 		}
 		return nil
 	})
+	if f.Damage != nil {
+		for _, gap := range f.Damage.Gaps[:min(len(f.Damage.Gaps), 100)] {
+			event(Event{Time: time.Duration(gap.From * float64(time.Second)), What: "records lost", Detail: fmt.Sprintf("%d, until %.1f s", gap.Records, gap.To), Alert: true})
+		}
+		slices.SortStableFunc(r.Events[earlier:], func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+	}
 	r.Tracks = append(r.Tracks, track)
 	return err
 }

@@ -70,8 +70,8 @@ func (c Classifier) fromSurveys(ctx context.Context, files []*survey.File) (*Res
 	if r.Summary.Photos > 0 || len(pool.Labels()) > 0 {
 		r.Columns = slices.Concat(r.Map.Site().Classes, r.Columns)
 	}
-	// No one survey's refit speaks for the pool, nor for another classifier.
-	if len(files) > 1 || model != nil || r.Summary.Summarised != nil {
+	// No one survey's refit speaks for the pool, nor for another classifier; and a damaged one's last may be lost.
+	if len(files) > 1 || model != nil || r.Summary.Summarised != nil || first.Damage != nil {
 		r.Map.Refit()
 	}
 	r.Samples = func(visit func(Sample) error) error {
@@ -109,6 +109,7 @@ func (c Classifier) restore(ctx context.Context, r *Result, s *site.Site, p *par
 	r.Summary.Surveys = append(r.Summary.Surveys, Survey{
 		File: filepath.Base(p.Path()), Origin: p.Origin, Samples: memory.Samples + len(worker.Labels()),
 		Distance: memory.Pose.Distance, Duration: memory.Time.Seconds(), EndReason: memory.EndReason(),
+		Loss: p.Loss(memory.Skipped), Damage: p.Damage,
 	})
 	addCounts(r.Summary.Rejected, memory.Rejected)
 	addCounts(r.Summary.Alerts, memory.Alerts)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,7 +40,7 @@ func (r *Result) WriteUntil(ctx context.Context, dir string) error {
 	}
 	l := r.totalled()
 	r.Summary.Site, r.Summary.Synthetic = s.Name, s.Synthetic
-	r.Summary.Warning = r.warning()
+	r.Summary.Warning = strings.TrimSpace(r.Summary.Losses() + " " + r.warning())
 	if r.Summary.Version = version.String(); r.Command != nil {
 		r.Summary.note(r.Command())
 	}

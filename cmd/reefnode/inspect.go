@@ -18,6 +18,9 @@ func inspectCommand() *cobra.Command {
 			show, finish := stages()
 			defer finish()
 			description, err := inspect.File(ctx, args[0], func(share float64) { show("Reading", share) })
+			if s, ok := description.(*inspect.Survey); ok && err == nil {
+				warnOfLoss(s.Loss)
+			}
 			return outcome{value: description}, err
 		}),
 	}

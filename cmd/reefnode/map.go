@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/spf13/cobra"
 
@@ -74,26 +73,5 @@ func mapCommand() *cobra.Command {
 	gateFlags(f, &t.Photos.Gates)
 	imageFlags(f, &t.Photos.Source)
 	outputFlags(c, &out)
-	return c
-}
-
-func exportCommand() *cobra.Command {
-	var out report.Output
-	classifier := report.Classifier{Progress: photoProgress()}
-	c := &cobra.Command{
-		Use:     "export FILE... --out DIR",
-		Short:   "Write maps and a report from survey files alone",
-		Long:    "Write maps and a report from a survey, finished or not, or pool several of one site.\nWith --image-model, the photos that were kept beside it are classified afresh.",
-		Example: "  reefnode export dive.db --out map",
-		Args:    takes(1, math.MaxInt, "one or more survey files"),
-		PreRunE: func(*cobra.Command, []string) error { return classifier.Validate("--image-model") },
-		RunE: job(func(ctx context.Context, args []string) (outcome, error) {
-			summary, err := report.Export(ctx, args, classifier, out)
-			return mapOutcome(summary, out.Dir), err
-		}),
-	}
-	c.Flags().SortFlags = false
-	outputFlags(c, &out)
-	imageFlags(c.Flags(), &classifier.Source)
 	return c
 }

@@ -58,7 +58,7 @@ that have the same site file, and obeys orders made with its --link-key.`,
 // them and complete o. The caller says which are required.
 func runFlags(c *cobra.Command, o *node.Options) {
 	o.Log = logger()
-	clock, folder := "system", ""
+	clock := "system"
 	c.PreRunE = func(_ *cobra.Command, args []string) error {
 		o.Site, o.FollowAutopilot = args[0], clock == "autopilot"
 		if o.Passive && o.AutoStart {
@@ -68,18 +68,12 @@ func runFlags(c *cobra.Command, o *node.Options) {
 		if m := o.Mission; m.Samples > 0 && (m.Distance == 0 && m.Time == 0 && m.Battery == 0 || o.Spectrometer.URL+o.Camera.URL == "") {
 			return errors.New("--samples needs --spectrometer or --camera, and --distance, --time or --battery")
 		}
-		if err := cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate(), o.Link.Validate(), o.Console.Validate()); err != nil || folder == "" || o.Survey != "" {
-			return err
-		}
-		if err := o.UseFolder(folder); err != nil {
-			return failure{err}
-		}
-		return nil
+		return cmp.Or(o.Mission.Validate(), o.Spectrometer.Validate(), o.Camera.Validate(), o.Link.Validate(), o.Console.Validate())
 	}
 	f := c.Flags()
 	f.SortFlags = false
 	f.StringVar(&o.Survey, "survey", "", "survey `file` to create or resume")
-	f.StringVar(&folder, "survey-dir", "", "without --survey: resume the newest survey in this `folder`, or begin the next once that has ended")
+	f.StringVar(&o.SurveyDir, "survey-dir", "", "without --survey: resume the newest survey in this `folder`, or begin the next once that has ended")
 	fromFlag(f, &o.From)
 	f.Var(url(&o.Autopilot), "autopilot", "the autopilot's MAVLink port")
 	f.BoolVar(&o.AutoStart, "auto-start", false, "start steering as soon as the vehicle is armed in GUIDED; acts once a survey")

@@ -108,6 +108,9 @@ const slowCommit = 5 * time.Second
 
 func (d *dive) disk() (string, error) {
 	dir := filepath.Dir(cmp.Or(d.Survey, "."))
+	if d.Survey == "" {
+		dir = cmp.Or(d.SurveyDir, dir)
+	}
 	began := time.Now()
 	err := trialWrite(dir)
 	took := time.Since(began)

@@ -107,6 +107,8 @@ func (l *Loop) unready() string {
 		return IsStopping
 	case l.memory.Phase != survey.Standby && l.memory.Phase != survey.Released:
 		return "it is " + l.memory.Phase.String()
+	case l.forgot():
+		return Forgot
 	case !l.mission.Budgeted():
 		return NoBudget
 	case l.site.Chart == nil:

@@ -124,6 +124,9 @@ type View struct{ Altitude, Depth, Tilt float64 }
 // since the last such event.
 type Skipped map[string]int
 
+// Recording says that records have ceased to reach the survey file, or do again.
+type Recording struct{ Failed bool }
+
 // Planned answers the Plan with the same ID.
 type Planned struct {
 	ID int
@@ -152,5 +155,6 @@ func (Order) event()     {}
 func (Shutdown) event()  {}
 func (Reading) event()   {}
 func (Skipped) event()   {}
+func (Recording) event() {}
 func (Planned) event()   {}
 func (Refitted) event()  {}

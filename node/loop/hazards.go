@@ -18,7 +18,12 @@ const (
 	CameraQuiet = "camera silent"
 	RangeDead   = "rangefinder silent"
 	BatteryDead = "battery monitor silent"
+	Unrecorded  = "the survey is not being recorded"
 )
+
+// Forgot is a hazard from its first alert on, which a restart makes if the last
+// process left records unwritten. The odometer, marks and fixes are then stale.
+const Forgot = "the survey file lost part of the dive"
 
 // NoAction is the action of an alert that is only reported.
 const NoAction = "reported"
@@ -33,6 +38,8 @@ type hazard struct {
 	act func(l *Loop, name string) string
 }
 
+var unrecorded = hazard{Unrecorded, Critical, func(l *Loop) bool { return l.unrecorded }, nil}
+
 // hazards is in order of priority: in each step the first that has something to
 // do does it. What ends the dive comes before what corrects it, and nothing
 // lower undoes something higher. docs/safety.md has the same table.
@@ -42,6 +49,7 @@ var hazards = []hazard{
 	{PositionLost, Critical, func(l *Loop) bool { return l.vehicle.lost(l.now) && (l.commanding() || l.vehicle.trusted) }, func(l *Loop, _ string) string { return l.hold() }},
 	{Leaking, Critical, (*Loop).leaking, (*Loop).surface},
 	{TooDeep, Critical, (*Loop).tooDeep, (*Loop).surface},
+	{Forgot, Critical, func(l *Loop) bool { return l.forgot() && l.vehicle.linked }, (*Loop).surface},
 	{BatteryEmpty, Critical, (*Loop).batteryEmpty, (*Loop).surface},
 	{Overdue, Critical, (*Loop).overdue, (*Loop).surface},
 	{NearBottom, Critical, (*Loop).nearBottom, (*Loop).riseClear},
@@ -55,6 +63,7 @@ var hazards = []hazard{
 	{SensorDead, Warning, (*Loop).sensorDead, (*Loop).goHome},
 	{CameraDead, Warning, (*Loop).cameraDead, (*Loop).goHome},
 	{NotRising, Critical, (*Loop).notRising, nil},
+	unrecorded,
 	{SensorQuiet, Warning, (*Loop).sensorQuiet, nil},
 	{CameraQuiet, Warning, (*Loop).cameraQuiet, nil},
 	{RangeDead, Warning, func(l *Loop) bool { return l.vehicle.linked && l.seabed.heard.before(l.now, unheard) }, nil},
@@ -109,6 +118,8 @@ func (l *Loop) silent() bool {
 	v := &l.vehicle
 	return !v.linked && (v.heard.ever || l.commanding() && l.now-l.began > patience)
 }
+
+func (l *Loop) forgot() bool { return l.memory.Alerts[Forgot] > 0 }
 
 func (l *Loop) leaking() bool { return l.vehicle.leak.within(l.now, leakLasts) }
 

@@ -95,8 +95,9 @@ type Loop struct {
 	holds      int           // positions lost since a station was last reached
 	emptyStops int           // in a row, that gave no spectrum
 
-	closing bool // the last refit has been asked for
-	done    bool
+	unrecorded bool // see [Recording]
+	closing    bool // the last refit has been asked for
+	done       bool
 }
 
 // New returns a loop that carries on from memory.
@@ -189,6 +190,10 @@ func (l *Loop) take(e Event) {
 		l.onPhoto(e)
 	case Skipped:
 		l.keep(&survey.Skipped{Counts: e})
+	case Recording:
+		if l.unrecorded = e.Failed; !e.Failed {
+			l.say(Notice, "recording again")
+		}
 	case Planned:
 		l.onPlanned(e)
 	case Refitted:

@@ -23,6 +23,7 @@ const (
 var diverHazards = []hazard{
 	{name: Late, severity: Critical, holds: func(l *Loop) bool { return l.commanding() && l.secondsLeft() < 0 }},
 	{name: PositionStale, severity: Warning, holds: func(l *Loop) bool { return l.swimmer.sighted.ever && !l.live() }},
+	unrecorded,
 	{name: SensorQuiet, severity: Warning, holds: (*Loop).sensorQuiet},
 }
 

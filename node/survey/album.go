@@ -48,8 +48,8 @@ type Album struct {
 }
 
 type keptPhoto struct {
-	name string
 	size int64
+	png  bool
 }
 
 // AlbumDir is where the photos of a survey file go.
@@ -68,11 +68,14 @@ func OpenAlbum(dir string, origin uint64) (*Album, error) {
 		var number uint32
 		_, _ = fmt.Sscanf(f.Name()[min(len(f.Name()), 17):], "%d", &number) // the name is checked next
 		if info, err := f.Info(); err == nil && (f.Name() == a.stem(number)+".jpg" || f.Name() == a.stem(number)+".png") {
-			a.kept[number], a.used = keptPhoto{f.Name(), info.Size()}, a.used+info.Size()
+			a.kept[number], a.used = keptPhoto{info.Size(), filepath.Ext(f.Name()) == ".png"}, a.used+info.Size()
 		}
 	}
 	return a, nil
 }
+
+// Tidy removes the scratch files that a killed writer has left. Only the survey's writer may call it.
+func (a *Album) Tidy() { tidy(a.Dir, fmt.Sprintf("%016x-", a.origin)) }
 
 func (a *Album) stem(number uint32) string { return fmt.Sprintf("%016x-%06d", a.origin, number) }
 
@@ -80,7 +83,19 @@ func (a *Album) stem(number uint32) string { return fmt.Sprintf("%016x-%06d", a.
 func (a *Album) Used() int64 { return a.used }
 
 // Name returns a photo's file name, or nothing if it is not there.
-func (a *Album) Name(number uint32) string { return a.kept[number].name }
+func (a *Album) Name(number uint32) string {
+	if p, ok := a.kept[number]; ok {
+		return a.name(number, p)
+	}
+	return ""
+}
+
+func (a *Album) name(number uint32, p keptPhoto) string {
+	if p.png {
+		return a.stem(number) + ".png"
+	}
+	return a.stem(number) + ".jpg"
+}
 
 // Keep stores a photo, or not if it is the first that should go. A full album
 // gives up its odd-numbered photos, oldest first, then every other one of the
@@ -102,25 +117,22 @@ func (a *Album) Keep(number uint32, file []byte) error {
 			return err
 		}
 	}
-	name := a.stem(number) + ".jpg"
-	if bytes.HasPrefix(file, []byte("\x89PNG")) {
-		name = a.stem(number) + ".png"
-	}
+	photo := keptPhoto{int64(len(file)), bytes.HasPrefix(file, []byte("\x89PNG"))}
 	err := os.MkdirAll(a.Dir, 0o777)
-	if path := filepath.Join(a.Dir, name); err == nil && a.Hurried {
+	if path := filepath.Join(a.Dir, a.name(number, photo)); err == nil && a.Hurried {
 		err = os.WriteFile(path, file, 0o666)
 	} else if err == nil {
 		err = whole.File(path, func(w io.Writer) error { _, err := w.Write(file); return err })
 	}
 	if err == nil {
-		a.kept[number], a.used = keptPhoto{name, int64(len(file))}, a.used+int64(len(file))
+		a.kept[number], a.used = photo, a.used+photo.size
 	}
 	return err
 }
 
 func (a *Album) remove(number uint32) error {
 	if old, ok := a.kept[number]; ok {
-		if err := os.Remove(filepath.Join(a.Dir, old.name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(filepath.Join(a.Dir, a.name(number, old))); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		delete(a.kept, number)

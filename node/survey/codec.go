@@ -125,13 +125,37 @@ func place(b []byte, spectrum []float32) Sample {
 }
 
 // packed gives the least size of each kind that is not JSON.
-var packed = map[kind]int{kindPlainSample: pointSize, kindSample: placeSize, kindCounts: placeSize + 16, kindPose: pointSize + 16, kindPhoto: placeSize + 8}
+var packed = [256]int{kindPlainSample: pointSize, kindSample: placeSize, kindCounts: placeSize + 16, kindPose: pointSize + 16, kindPhoto: placeSize + 8}
+
+// textual makes an empty body of each kind that is.
+var textual = [256]func() Body{
+	kindRejection: func() Body { return new(Rejection) },
+	kindPhase:     func() Body { return new(PhaseChange) },
+	kindPlan:      func() Body { return new(Plan) },
+	kindWaypoint:  func() Body { return new(Waypoint) },
+	kindArrival:   func() Body { return new(Arrival) },
+	kindRefit:     func() Body { return new(Refit) },
+	kindAlert:     func() Body { return new(Alert) },
+	kindMark:      func() Body { return new(Mark) },
+	kindFix:       func() Body { return new(Fix) },
+	kindBattery:   func() Body { return new(Battery) },
+	kindSwim:      func() Body { return new(Swim) },
+	kindSkipped:   func() Body { return new(Skipped) },
+	kindLabel:     func() Body { return new(Label) },
+	kindUndo:      func() Body { return new(Undo) },
+	kindClass:     func() Body { return new(Class) },
+	kindHeard:     func() Body { return new(Heard) },
+	kindJoined:    func() Body { return new(Joined) },
+	kindAlarm:     func() Body { return new(Alarm) },
+	kindOrder:     func() Body { return new(Order) },
+}
+
+func known(k kind) bool { return packed[k] > 0 || textual[k] != nil }
 
 func decodeBody(k kind, b []byte) (Body, error) {
-	if least, ok := packed[k]; ok && (len(b) < least || len(b)%4 != 0) {
+	if least := packed[k]; least > 0 && (len(b) < least || len(b)%4 != 0) {
 		return nil, errRecord
 	}
-	var body Body
 	switch k {
 	case kindPlainSample:
 		s := point(b)
@@ -159,46 +183,10 @@ func decodeBody(k kind, b []byte) (Body, error) {
 			return nil, errRecord
 		}
 		return pose, nil
-	case kindRejection:
-		body = new(Rejection)
-	case kindPhase:
-		body = new(PhaseChange)
-	case kindPlan:
-		body = new(Plan)
-	case kindWaypoint:
-		body = new(Waypoint)
-	case kindArrival:
-		body = new(Arrival)
-	case kindRefit:
-		body = new(Refit)
-	case kindAlert:
-		body = new(Alert)
-	case kindMark:
-		body = new(Mark)
-	case kindFix:
-		body = new(Fix)
-	case kindBattery:
-		body = new(Battery)
-	case kindSwim:
-		body = new(Swim)
-	case kindSkipped:
-		body = new(Skipped)
-	case kindLabel:
-		body = new(Label)
-	case kindUndo:
-		body = new(Undo)
-	case kindClass:
-		body = new(Class)
-	case kindHeard:
-		body = new(Heard)
-	case kindJoined:
-		body = new(Joined)
-	case kindAlarm:
-		body = new(Alarm)
-	case kindOrder:
-		body = new(Order)
-	default:
+	}
+	if !known(k) {
 		return nil, fmt.Errorf("unknown record kind %d", k)
 	}
+	body := textual[k]()
 	return body, json.Unmarshal(b, body)
 }

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -24,11 +26,12 @@ const Format = 2
 // Each bucket holds one thing, because bbolt rewrites a value whenever its
 // neighbour changes.
 var (
-	headerBucket   = []byte("reefnode")
-	siteBucket     = []byte("site")
-	logBucket      = []byte("log")
-	snapshotBucket = []byte("snapshot")
-	only           = []byte("value")
+	headerBucket    = []byte("reefnode")
+	siteBucket      = []byte("site")
+	logBucket       = []byte("log")
+	snapshotBucket  = []byte("snapshot")
+	unwrittenBucket = []byte("unwritten")
+	only            = []byte("value")
 )
 
 // Header identifies a survey.
@@ -44,9 +47,16 @@ type Header struct {
 // File is an open survey.
 type File struct {
 	Header
-	path string
-	db   *bolt.DB
-	next uint64 // sequence number of the next record
+	// Damage is nil unless [Salvage] had to search the file.
+	Damage *Damage
+
+	path      string
+	db        *bolt.DB // nil if there are only remains
+	remains   *remains
+	closer    io.Closer
+	next      uint64 // sequence number of the next record
+	unwritten *Unwritten
+	touched   pages // by commits
 }
 
 // Create makes a new survey and opens it for writing. The file appears whole,
@@ -57,6 +67,7 @@ func Create(path string, h Header, siteFile []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	tidy(filepath.Dir(path), filepath.Base(path)+".part-")
 	scratch := whole.Scratch(path)
 	defer os.Remove(scratch)
 	db, err := bolt.Open(scratch, 0o666, options(false))
@@ -82,76 +93,127 @@ func Create(path string, h Header, siteFile []byte) (*File, error) {
 	if err := os.Rename(scratch, path); err != nil {
 		return nil, whole.Blame(path, err)
 	}
-	return Resume(path)
+	return openToWrite(path)
 }
 
-// Open opens a survey for reading.
-func Open(path string) (*File, error) { return open(path, true) }
+// Open opens a survey for reading, having checked all of it.
+func Open(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, whole.Blame(path, err)
+	}
+	defer file.Close()
+	if !Sniff(file) {
+		return nil, whole.Blame(path, ErrNotSurvey)
+	}
+	// The lock comes first, so that a commit in progress is not taken for damage.
+	db, refusal := openBolt(path, true)
+	if errors.Is(refusal, ErrInUse) {
+		return nil, whole.Blame(path, refusal)
+	}
+	if err = cmp.Or(vouch(file), refusal); err != nil {
+		if db != nil {
+			db.Close()
+		}
+		return nil, whole.Blame(path, err)
+	}
+	return load(path, db)
+}
 
-// Resume opens a survey to append to it.
+// vouch returns why bbolt cannot be trusted with a file, if it cannot.
+func vouch(file *os.File) error {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	a := inspect(&disk{file: file, size: size}, func(batch) {})
+	if a.header.at != 0 {
+		if _, err := decodeHeader(a.read(a.header.at, a.header.size)); err != nil {
+			return err
+		}
+	}
+	if a.fault != nil {
+		return fmt.Errorf("%w: %w", ErrDamaged, a.fault)
+	}
+	return nil
+}
+
+// Resume opens a survey to append to it. A damaged one is refused, untouched.
 func Resume(path string) (*File, error) {
-	// Nothing is added to a damaged log, so look first.
 	f, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
-	err = f.view(checkLog)
-	if err := errors.Join(err, f.Close()); err != nil {
+	return f.Writable()
+}
+
+// Writable closes a survey that [Open] has checked, and opens it to append to.
+// A full disk does not prevent that, but one that takes no write at all does.
+func (f *File) Writable() (*File, error) {
+	if err := f.Close(); err != nil || f.Damage != nil {
+		return nil, whole.Blame(f.path, cmp.Or(err, ErrDamaged))
+	}
+	w, err := openToWrite(f.path)
+	if err != nil {
 		return nil, err
 	}
-	return open(path, false)
+	if err := w.update(func(*bolt.Tx) error { return nil }); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+func openToWrite(path string) (*File, error) {
+	db, err := openBolt(path, false)
+	if err != nil {
+		return nil, whole.Blame(path, err)
+	}
+	return load(path, db)
 }
 
 func options(readOnly bool) *bolt.Options {
 	// Small pages and no stored free list cut what each commit writes to the card.
-	return &bolt.Options{ReadOnly: readOnly, Timeout: 200 * time.Millisecond, PageSize: 1024, NoFreelistSync: true}
+	return &bolt.Options{ReadOnly: readOnly, Timeout: 200 * time.Millisecond, PageSize: pageSize, NoFreelistSync: true}
 }
 
+// Why a file cannot be opened.
 var (
-	errNotSurvey = errors.New("not a survey file")
-	errDamaged   = errors.New("the survey is damaged")
+	ErrDamaged   = errors.New("the survey is damaged")
+	ErrInUse     = errors.New("the survey is in use by another process")
+	ErrNotSurvey = errors.New("not a survey file")
 )
 
 // Sniff reports whether a file begins as a survey does, with bbolt's magic number.
 func Sniff(file io.ReaderAt) bool {
 	var magic [4]byte
 	_, err := file.ReadAt(magic[:], 16)
-	return err == nil && le.Uint32(magic[:]) == 0xED0CDAED
+	return err == nil && le.Uint32(magic[:]) == boltMagic
 }
 
-// size returns the length of a file that looks like a survey.
-func size(path string) (int64, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	if !Sniff(f) {
-		return 0, errNotSurvey
-	}
-	return f.Seek(0, io.SeekEnd)
-}
-
-func open(path string, readOnly bool) (*File, error) {
-	length, err := size(path)
-	if err != nil {
-		return nil, whole.Blame(path, err)
-	}
-	var db *bolt.DB
+func openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
 	err = guard(func() (err error) {
 		db, err = bolt.Open(path, 0o666, options(readOnly))
 		return err
 	})
-	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, whole.Blame(path, errors.New("the survey is in use by another process"))
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, errDamaged):
-		return nil, whole.Blame(path, err)
-	case err != nil:
-		return nil, fmt.Errorf("%s: the survey is truncated or damaged: %w", path, err)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		err = ErrInUse
 	}
-	f := &File{path: path, db: db}
-	if err := f.view(func(tx *bolt.Tx) error { return f.load(tx, length) }); err != nil {
+	return db, err
+}
+
+func load(path string, db *bolt.DB) (*File, error) {
+	f := &File{path: path, db: db, closer: db}
+	err := f.view(func(tx *bolt.Tx) error {
+		defer release(tx) // a writer has just read every page, to find the free ones
+		f.next, f.unwritten = tx.Bucket(logBucket).Sequence(), loadUnwritten(tx)
+		header, err := get(tx, headerBucket)
+		if err == nil {
+			f.Header, err = decodeHeader(header)
+		}
+		return err
+	})
+	if err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -161,28 +223,14 @@ func open(path string, readOnly bool) (*File, error) {
 	return f, nil
 }
 
-func (f *File) load(tx *bolt.Tx, length int64) error {
-	if length < tx.Size() {
-		return fmt.Errorf("the survey is truncated: %d of %d bytes", length, tx.Size())
-	}
-	if tx.Bucket(headerBucket) == nil {
-		return errNotSurvey
-	}
-	header, err := get(tx, headerBucket)
-	if err != nil {
-		return err
-	}
-	f.Mission.Onboard = defaultOnboard() // for whatever an earlier format lacks
-	err = json.Unmarshal(header, &f.Header)
-	if f.Format > Format {
-		return fmt.Errorf("survey format %d is newer than this reefnode reads (%d): upgrade reefnode", f.Format, Format)
-	}
-	f.next = tx.Bucket(logBucket).Sequence()
-	return err
-}
-
 // Site returns the embedded site file.
 func (f *File) Site() (file []byte, err error) {
+	if f.remains != nil {
+		if file, err = f.remains.siteFile(); err != nil {
+			err = whole.Blame(f.path, err)
+		}
+		return file, err
+	}
 	err = f.view(func(tx *bolt.Tx) error {
 		defer release(tx)
 		file, err = get(tx, siteBucket)
@@ -198,7 +246,7 @@ func (f *File) Path() string { return f.path }
 func (f *File) Len() uint64 { return f.next }
 
 // Close releases the file.
-func (f *File) Close() error { return f.db.Close() }
+func (f *File) Close() error { return f.closer.Close() }
 
 // view runs a read transaction, and names the file in any error.
 func (f *File) view(read func(*bolt.Tx) error) error {
@@ -208,13 +256,29 @@ func (f *File) view(read func(*bolt.Tx) error) error {
 	return nil
 }
 
+// update runs a write transaction, likewise.
+func (f *File) update(write func(*bolt.Tx) error) error {
+	if f.remains != nil {
+		return whole.Blame(f.path, ErrDamaged)
+	}
+	err := guard(func() error { return f.db.Update(write) })
+	// bbolt reads the pages that a commit changes, and after a failure all of them.
+	if err != nil || f.touched.past(8*pageSize) {
+		_ = f.view(func(tx *bolt.Tx) error { release(tx); return nil })
+	}
+	if err != nil {
+		return whole.Blame(f.path, err)
+	}
+	return nil
+}
+
 // guard turns a panic or a memory fault into an error. bbolt trusts its pages,
-// so that is how damage to them shows.
+// so that is how damage to an open file shows.
 func guard(do func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errDamaged, cause)
+			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
 		}
 	}()
 	return do()
@@ -232,7 +296,7 @@ func put(tx *bolt.Tx, bucket, value []byte) error {
 func get(tx *bolt.Tx, bucket []byte) ([]byte, error) {
 	value, err := unseal(bucket, tx.Bucket(bucket).Get(only))
 	if err != nil {
-		return nil, fmt.Errorf("the survey is damaged at its %s: %w", bucket, err)
+		return nil, fmt.Errorf("%w at its %s: %w", ErrDamaged, bucket, err)
 	}
 	return append([]byte(nil), value...), nil
 }

@@ -4,41 +4,55 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	bolt "go.etcd.io/bbolt"
-
-	"reefnode/internal/whole"
 )
 
-// Append commits records as one batch: all of them, or none.
+// A commit's last records go in small batches. bbolt keeps several values in
+// the last leaf however large they are, and writes them all again at the next commit.
+const (
+	lastRecords = 16
+	smallBatch  = pageSize / 5
+)
+
+// Append commits records: all of them, or none.
 func (f *File) Append(records []Record) error {
 	if len(records) == 0 {
 		return nil
 	}
-	var batch []byte
-	for _, r := range records {
-		var err error
-		if batch, err = appendRecord(batch, r); err != nil {
-			return whole.Blame(f.path, err)
-		}
-	}
 	next := f.next + uint64(len(records))
-	err := f.db.Update(func(tx *bolt.Tx) error {
+	err := f.update(func(tx *bolt.Tx) (err error) {
 		if err := f.upgrade(tx); err != nil {
 			return err
 		}
 		log := tx.Bucket(logBucket)
 		log.FillPercent = 1 // keys only ever grow
+		// A commit that failed only in its last sync is there after all.
 		key := f.key(f.next)
-		return errors.Join(log.Put(key, seal(key, batch)), log.SetSequence(next))
+		for stale, _ := log.Cursor().Seek(key); stale != nil; stale, _ = log.Cursor().Seek(key) {
+			if err := log.Delete(stale); err != nil {
+				return err
+			}
+		}
+		var batch []byte
+		for i, r := range records {
+			if batch, err = appendRecord(batch, r); err != nil {
+				return err
+			}
+			if left := len(records) - i - 1; left == 0 || left <= lastRecords && len(batch) >= smallBatch {
+				if err := log.Put(key, seal(key, batch)); err != nil {
+					return err
+				}
+				key, batch = f.key(next-uint64(left)), nil
+			}
+		}
+		return log.SetSequence(next)
 	})
-	if err != nil {
-		return whole.Blame(f.path, err)
+	if err == nil {
+		f.next, f.Format = next, Format
 	}
-	f.next, f.Format = next, Format
-	return nil
+	return err
 }
 
 // upgrade relabels a survey of an earlier format before it takes records of
@@ -56,9 +70,19 @@ func (f *File) upgrade(tx *bolt.Tx) error {
 	return put(tx, headerBucket, header)
 }
 
-// Replay calls visit on each record from sequence number first onward, in
-// order. It fails rather than skip a damaged or missing record.
+// Replay calls visit on each record from sequence number first onward, in order.
+// It fails rather than skip a record, but for those that the file's Damage lists.
 func (f *File) Replay(first uint64, visit func(Record) error) error {
+	var sequence uint64
+	take := func(r Record) error {
+		if sequence++; sequence <= first {
+			return nil
+		}
+		return visit(r)
+	}
+	if f.remains != nil {
+		return f.remains.replay(new(Damage), take)
+	}
 	return f.view(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(logBucket).Cursor()
 		// Begin with the batch that holds first, which may start before it.
@@ -68,52 +92,52 @@ func (f *File) Replay(first uint64, visit func(Record) error) error {
 		} else if first > 0 && !bytes.Equal(key, f.key(first)) {
 			key, sealed = cursor.Prev()
 		}
-		var sequence uint64
 		if key != nil {
 			sequence = min(first, binary.BigEndian.Uint64(key[8:]))
 		}
-		var held pages
+		var touched pages
 		for ; key != nil; key, sealed = cursor.Next() {
 			batch, err := unseal(f.key(sequence), sealed)
-			for ; err == nil && len(batch) > 0; sequence++ {
-				var r Record
-				if r, batch, err = cutRecord(batch); err == nil && sequence >= first {
-					if err := visit(r); err != nil {
-						return err
-					}
-				}
-			}
 			if err != nil {
-				return fmt.Errorf("the survey is damaged at record %d: %w", sequence, err)
+				return fmt.Errorf("%w at record %d: %w", ErrDamaged, sequence, err)
 			}
-			held.touch(tx, sealed)
+			if err := eachRecord(batch, take); err != nil {
+				return err
+			}
+			if touched.past(len(sealed)) {
+				release(tx)
+			}
 		}
 		if sequence != f.next {
-			return fmt.Errorf("the survey is damaged: %d of its %d records are there", sequence, f.next)
+			return fmt.Errorf("%w: %d of its %d records are there", ErrDamaged, sequence, f.next)
 		}
 		return nil
 	})
 }
 
-// checkLog verifies every batch's checksum.
-func checkLog(tx *bolt.Tx) error {
-	var held pages
-	return tx.Bucket(logBucket).ForEach(func(key, sealed []byte) error {
-		if _, err := unseal(key, sealed); err != nil {
-			return fmt.Errorf("the survey is damaged at record %d: %w", binary.BigEndian.Uint64(key[8:]), err)
+func eachRecord(batch []byte, visit func(Record) error) error {
+	for len(batch) > 0 {
+		r, rest, err := cutRecord(batch)
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
-		held.touch(tx, sealed)
-		return nil
-	})
+		if err := visit(r); err != nil {
+			return err
+		}
+		batch = rest
+	}
+	return nil
 }
 
 // pages counts the bytes read through bbolt's memory map, which would
 // otherwise stay resident: a day's survey is hundreds of megabytes.
 type pages int
 
-func (p *pages) touch(tx *bolt.Tx, value []byte) {
-	if *p += pages(len(value)); *p > 4<<20 {
-		*p = 0
-		release(tx)
+// past adds some, and reports whether it is time for a release.
+func (p *pages) past(bytes int) bool {
+	if *p += pages(bytes); *p < 1<<20 {
+		return false
 	}
+	*p = 0
+	return true
 }

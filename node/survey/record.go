@@ -149,7 +149,7 @@ type Battery struct {
 // Skipped counts what a port has carried that was of no use, since the last
 // such record.
 type Skipped struct {
-	Counts map[string]int `json:"counts"` // by kind
+	Counts map[string]int `json:"counts,omitempty"` // by kind
 }
 
 func (s *Sample) kind() kind {

@@ -1,10 +1,6 @@
 package survey
 
-import (
-	bolt "go.etcd.io/bbolt"
-
-	"reefnode/internal/whole"
-)
+import bolt "go.etcd.io/bbolt"
 
 // Snapshot is a node's state after the first Records records. What State
 // holds is up to the node.
@@ -16,18 +12,17 @@ type Snapshot struct {
 // Keep stores a snapshot in place of the last. It may write to the spare
 // capacity of State, which saves a copy.
 func (f *File) Keep(s Snapshot) error {
-	err := f.db.Update(func(tx *bolt.Tx) error {
+	return f.update(func(tx *bolt.Tx) error {
 		return put(tx, snapshotBucket, le.AppendUint64(s.State, s.Records))
 	})
-	if err != nil {
-		return whole.Blame(f.path, err)
-	}
-	return nil
 }
 
 // Snapshot returns the stored snapshot, if there is a sound one that the log
 // has caught up with.
 func (f *File) Snapshot() (s Snapshot, ok bool) {
+	if f.remains != nil {
+		return s, false // it may count records that are lost
+	}
 	err := f.view(func(tx *bolt.Tx) error {
 		if tx.Bucket(snapshotBucket) == nil {
 			return nil

@@ -1,12 +1,9 @@
 package survey
 
 import (
-	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +27,7 @@ func everyKind() []Record {
 		&Label{at, 3, 2, map[string]float32{"coral": 0.25, "kelp": 0.75}}, &Undo{}, &Class{"kelp"}, &Joined{},
 		&Heard{1 << 63, 9, []string{"kelp"}, []estimator.Summary{{Kind: estimator.OfLabels, Cell: 4, Weight: 0.1, Samples: 2, Values: []float64{1.0 / 3, 0}}}},
 		&Alarm{1 << 63, 2, "sub", Alert{"leak", "surfacing", at}, time.Second}, &Order{Look, at, "tablet", "too far", true},
+		&Swim{Start: at, Began: time.Unix(1e9, 0).UTC(), Passed: []int{3}},
 		&Refit{estimator.Tuning{Cells: 5, Channels: map[string]estimator.Fit{"cover": {Doubt: map[int]float32{3: 2}}}}},
 	} {
 		records = append(records, Record{time.Duration(i) * time.Second, body})
@@ -48,7 +46,7 @@ func check(tb testing.TB, err error) {
 func written(t *testing.T) (string, []Record) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "dive.db")
-	f, err := Create(path, Header{Origin: 9, Simulated: true, Mission: DefaultMission()}, []byte("the site"))
+	f, err := Create(path, Header{Origin: 9, Simulated: true, Mission: DefaultMission()}, aSite())
 	check(t, err)
 	var all []Record
 	for i := range 30 {
@@ -85,48 +83,6 @@ func TestReplayFromAnyRecord(t *testing.T) {
 		if err != nil || len(got) != len(want)-first || len(got) > 0 && !reflect.DeepEqual(got, want[first:]) {
 			t.Fatalf("from %d: %d of %d records, %v", first, len(got), len(want), err)
 		}
-	}
-}
-
-func TestDamageIsAnErrorAndIsNeverWrittenOver(t *testing.T) {
-	path, want := written(t)
-	file, err := os.ReadFile(path)
-	check(t, err)
-	used := len(bytes.TrimRight(file, "\x00"))
-	var copies [][]byte
-	// The first two pages are bbolt's own; it falls back from one to the other.
-	for at := 2048; at < used; at += 61 {
-		flipped := slices.Clone(file[:used+2048])
-		flipped[at] ^= 0x10
-		copies = append(copies, flipped)
-	}
-	for _, length := range []int{0, 100, 2048, used / 2} {
-		copies = append(copies, file[:length])
-	}
-	refused := 0
-	for i, damaged := range copies {
-		path := fmt.Sprint(path, i)
-		check(t, os.WriteFile(path, damaged, 0o600))
-		got, err := read(path, 0)
-		if err == nil {
-			if !reflect.DeepEqual(got, want) {
-				t.Fatalf("copy %d gives other records and no error", i)
-			}
-			continue
-		}
-		refused++
-		if !strings.HasPrefix(err.Error(), path+": ") {
-			t.Errorf("copy %d: %v does not name the file", i, err)
-		}
-		if f, err := Resume(path); err == nil {
-			f.Close()
-		}
-		if after, _ := os.ReadFile(path); !bytes.Equal(after, damaged) {
-			t.Fatalf("copy %d was written to", i)
-		}
-	}
-	if refused < 50 {
-		t.Errorf("only %d of %d copies were refused", refused, len(copies))
 	}
 }
 

@@ -3,6 +3,7 @@ package inspect
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -126,11 +127,14 @@ func OfMemory(m *loop.Memory) Progress {
 
 // Survey describes a survey file.
 type Survey struct {
-	Kind      string    `json:"kind"`
-	Format    int       `json:"format"`
-	Site      string    `json:"site"`
-	Simulated bool      `json:"simulated"`
-	Started   time.Time `json:"started,omitzero"`
+	Kind string `json:"kind"`
+	// Loss says what is missing from the file, if anything; Damage gives a damaged one's figures.
+	Loss      string         `json:"loss,omitempty"`
+	Damage    *survey.Damage `json:"damage,omitempty"`
+	Format    int            `json:"format"`
+	Site      string         `json:"site"`
+	Simulated bool           `json:"simulated"`
+	Started   time.Time      `json:"started,omitzero"`
 	Progress
 	Records uint64         `json:"records"`
 	Mission survey.Mission `json:"mission"`
@@ -138,16 +142,18 @@ type Survey struct {
 
 // ofSurvey reads every record, so it also checks the whole file.
 func ofSurvey(path string) (*Survey, error) {
-	f, err := survey.Open(path)
+	f, err := survey.Salvage(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	s, _, err := node.SiteOf(f)
-	if err != nil {
+	var name string
+	if s, _, err := node.SiteOf(f); err == nil {
+		name = s.Name
+	} else if !errors.Is(err, survey.ErrSiteLost) {
 		return nil, err
 	}
 	var memory loop.Memory
 	err = f.Replay(0, func(r survey.Record) error { memory.Apply(r); return nil })
-	return &Survey{"survey", f.Format, s.Name, f.Simulated, f.Started, OfMemory(&memory), memory.Records, f.Mission}, err
+	return &Survey{"survey", f.Loss(memory.Skipped), f.Damage, f.Format, name, f.Simulated, f.Started, OfMemory(&memory), memory.Records, f.Mission}, err
 }
