@@ -80,11 +80,9 @@ type blockReader struct {
 	*blocks
 	codecs       codecs
 	bytes, spare []byte
-	stored       []float64
 }
 
 func (r *blockReader) copyPiece(w window, p piece) error {
-	r.stored = resize(r.stored, p.Dx())
 	switch {
 	case r.counts[p.block] == 0:
 		r.copySparse(w, p)
@@ -175,13 +173,12 @@ func (r *blockReader) store(w window, p piece, y int, row []byte) {
 		if w.bands[p.band+i] == nil {
 			continue
 		}
-		r.sample.widen(r.stored, row[i*r.sample.size:], r.pixelBytes())
-		r.scalings[p.band+i].apply(w.bands[p.band+i][w.offset(p.Min.X, y):], r.stored, r.sample)
+		r.sample.convert(w.bands[p.band+i][w.offset(p.Min.X, y):][:p.Dx()], row[i*r.sample.size:], r.pixelBytes(), r.scalings[p.band+i])
 	}
 }
 
 func fill(values []float32, v float32) {
-	for i := range values {
-		values[i] = v
+	for done := copy(values, []float32{v}); done < len(values); {
+		done += copy(values[done:], values[:min(done, 1024)])
 	}
 }

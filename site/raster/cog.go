@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"maps"
 	"math"
@@ -34,6 +33,7 @@ type cog struct {
 
 	side   int // of a tile
 	levels []level
+	cells  []int // of the tile being filled
 }
 
 // level is the image, or an overview with a pixel for each step by step cells.
@@ -58,9 +58,9 @@ func (c *cog) plan() int {
 	}
 }
 
-// writeTiles writes what follows a header of the given length, a few tiles at a
-// time, and notes where each went.
-func (c *cog) writeTiles(w io.Writer, at int64) error {
+// writeTiles gives to put, which may keep them, the tiles that follow a header of
+// the given length, and notes where each went.
+func (c *cog) writeTiles(at int64, put func(tile []byte) error) error {
 	raws, packed := make([][]byte, runtime.GOMAXPROCS(0)), make([]bytes.Buffer, runtime.GOMAXPROCS(0))
 	deflaters := make([]*zlib.Writer, len(raws))
 	for _, l := range slices.Backward(c.levels) {
@@ -68,7 +68,8 @@ func (c *cog) writeTiles(w io.Writer, at int64) error {
 			n := min(len(raws), len(l.offsets)-first)
 			for i := range n {
 				if deflaters[i] == nil {
-					raws[i], deflaters[i] = make([]byte, c.side*c.side*c.bands*c.sample.size), zlib.NewWriter(nil)
+					raws[i] = make([]byte, c.side*c.side*c.bands*c.sample.size)
+					deflaters[i], _ = zlib.NewWriterLevel(nil, 2) // floats hardly shrink more for a harder search
 				}
 				if err := c.fill(raws[i], l, first+i); err != nil {
 					return err
@@ -92,7 +93,7 @@ func (c *cog) writeTiles(w io.Writer, at int64) error {
 				if at += int64(len(tile) + 8); at > math.MaxUint32 {
 					return errors.New("beyond the limit of 4 GB for a GeoTIFF")
 				}
-				if _, err := w.Write(slices.Concat(little.AppendUint32(nil, uint32(len(tile))), tile, tile[len(tile)-4:])); err != nil {
+				if err := put(slices.Concat(little.AppendUint32(nil, uint32(len(tile))), tile, tile[len(tile)-4:])); err != nil {
 					return err
 				}
 			}
@@ -106,13 +107,14 @@ func (c *cog) fill(raw []byte, l level, tile int) error {
 	across := ceilDiv(l.width, c.side)
 	left, top := tile%across*c.side, tile/across*c.side
 	width, height := min(c.side, l.width-left), min(c.side, l.height-top)
-	cells := make([]int, 0, width*height)
+	cells := resize(c.cells, width*height)[:0]
 	for y := range height {
 		row := min((top+y)*l.step+l.step/2, c.grid.Height-1)
 		for x := range width {
 			cells = append(cells, row*c.grid.Width+min((left+x)*l.step+l.step/2, c.grid.Width-1))
 		}
 	}
+	c.cells = cells
 	pixel := c.bands * c.sample.size
 	if err := c.encode(raw, cells); err != nil {
 		return err

@@ -57,14 +57,31 @@ func (s span) length(i int) float64 {
 	return hi - lo
 }
 
-// addBox adds a cell whose sides run along the raster's.
-func (o *overlaps) addBox(w *window, x, y span) {
-	for row := y.first; row < y.end; row++ {
-		height, start := y.length(row), w.offset(0, row)
-		for column := x.first; column < x.end; column++ {
-			o.pixels = append(o.pixels, pixelOverlap{start + column, height * x.length(column)})
-		}
+// side is a span, with how much of each of its pixels it covers.
+type side struct {
+	span
+	lengths []float64
+}
+
+// measured works out a span's lengths at the end of *storage.
+func (s span) measured(storage *[]float64) side {
+	from := len(*storage)
+	for i := s.first; i < s.end; i++ {
+		*storage = append(*storage, s.length(i))
 	}
+	return side{s, (*storage)[from:]}
+}
+
+// addBox adds a cell whose sides run along the raster's.
+func (o *overlaps) addBox(w *window, x, y *side) {
+	pixels, start := o.pixels, w.offset(x.first, y.first)
+	for _, height := range y.lengths {
+		for column, width := range x.lengths {
+			pixels = append(pixels, pixelOverlap{start + column, height * width})
+		}
+		start += w.stride
+	}
+	o.pixels = pixels
 	o.cells = append(o.cells, cellOverlap{len(o.pixels), (x.hi - x.lo) * (y.hi - y.lo), x.inside && y.inside})
 }
 

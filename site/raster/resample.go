@@ -120,19 +120,23 @@ func (f *File) resample(g geo.Grid, m *mesh, bands int, margin float64, apply fu
 	s := scanner{file: f, bands: bands, limit: f.limit}
 	s.under = func(cells image.Rectangle) image.Rectangle { return m.under(cells, margin) }
 	s.visit = func(cells image.Rectangle, w window) error {
-		var columns []span
+		var columns []side
+		var widths []float64
 		for x := cells.Min.X; m.upright && x < cells.Max.X; x++ {
-			columns = append(columns, newSpan(m.at(float64(x), 0).X, m.at(float64(x+1), 0).X, w.Min.X, w.Max.X))
+			columns = append(columns, newSpan(m.at(float64(x), 0).X, m.at(float64(x+1), 0).X, w.Min.X, w.Max.X).measured(&widths))
 		}
 		return share(cells.Dy(), func(jobs iter.Seq[int]) error {
 			var o overlaps
 			for job := range jobs {
 				y := cells.Min.Y + job
 				top, bottom := float64(y)-margin, float64(y+1)+margin
-				rows := newSpan(m.at(0, top).Y, m.at(0, bottom).Y, w.Min.Y, w.Max.Y)
+				var rows side
+				if m.upright {
+					rows = newSpan(m.at(0, top).Y, m.at(0, bottom).Y, w.Min.Y, w.Max.Y).measured(new([]float64))
+				}
 				for x := cells.Min.X; x < cells.Max.X; x++ {
 					if m.upright {
-						o.addBox(&w, columns[x-cells.Min.X], rows)
+						o.addBox(&w, &columns[x-cells.Min.X], &rows)
 					} else {
 						left, right := float64(x)-margin, float64(x+1)+margin
 						o.addQuad(&w, [4]geo.XY{m.at(left, top), m.at(right, top), m.at(right, bottom), m.at(left, bottom)})

@@ -27,38 +27,82 @@ const (
 	floating = 3
 )
 
-// widen converts little-endian samples, which lie step bytes apart.
-func (t sampleType) widen(dst []float64, src []byte, step int) {
+// convert turns little-endian samples, which lie step bytes apart, into values.
+func (t sampleType) convert(dst []float32, src []byte, step int, s scaling) {
+	switch plain := s.scale == 1 && s.offset == 0; {
+	case plain && t == sampleType{floating, 4}:
+		copyFloats(dst, src, step, float32(s.nodata))
+	case plain && t == sampleType{unsigned, 2}:
+		copyCounts(dst, src, step, s.nodata)
+	default:
+		t.scale(dst, src, step, s)
+	}
+}
+
+// copyFloats and copyCounts spare the commonest rasters the arithmetic.
+func copyFloats(dst []float32, src []byte, step int, nodata float32) {
+	huge, at := math.Float32bits(hugest)<<1, 0
+	for i := range dst {
+		bits := little.Uint32(src[at : at+4 : at+4])
+		v := math.Float32frombits(bits)
+		if bits<<1 >= huge || v == nodata {
+			v = nan
+		}
+		dst[i], at = v, at+step
+	}
+}
+
+func copyCounts(dst []float32, src []byte, step int, nodata float64) {
+	none, at := -1, 0
+	if nodata == float64(uint16(nodata)) {
+		none = int(nodata)
+	}
+	for i := range dst {
+		count := int(little.Uint16(src[at : at+2 : at+2]))
+		v := float32(count)
+		if count == none {
+			v = nan
+		}
+		dst[i], at = v, at+step
+	}
+}
+
+func (t sampleType) scale(dst []float32, src []byte, step int, s scaling) {
 	switch t {
 	case sampleType{unsigned, 1}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(b[0]) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(b[0]) })
 	case sampleType{signed, 1}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(int8(b[0])) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(int8(b[0])) })
 	case sampleType{unsigned, 2}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(little.Uint16(b)) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(little.Uint16(b)) })
 	case sampleType{signed, 2}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(int16(little.Uint16(b))) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(int16(little.Uint16(b))) })
 	case sampleType{unsigned, 4}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(little.Uint32(b)) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(little.Uint32(b)) })
 	case sampleType{signed, 4}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(int32(little.Uint32(b))) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(int32(little.Uint32(b))) })
 	case sampleType{unsigned, 8}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(little.Uint64(b)) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(little.Uint64(b)) })
 	case sampleType{signed, 8}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(int64(little.Uint64(b))) })
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(int64(little.Uint64(b))) })
 	case sampleType{floating, 2}:
-		gather(dst, src, step, func(b []byte) float64 { return fromHalf(little.Uint16(b)) })
+		gather(dst, src, step, s, func(b []byte) float64 { return fromHalf(little.Uint16(b)) })
 	case sampleType{floating, 4}:
-		gather(dst, src, step, func(b []byte) float64 { return float64(math.Float32frombits(little.Uint32(b))) })
+		s.nodata = float64(float32(s.nodata))
+		gather(dst, src, step, s, func(b []byte) float64 { return float64(math.Float32frombits(little.Uint32(b))) })
 	case sampleType{floating, 8}:
-		gather(dst, src, step, func(b []byte) float64 { return math.Float64frombits(little.Uint64(b)) })
+		gather(dst, src, step, s, func(b []byte) float64 { return math.Float64frombits(little.Uint64(b)) })
 	}
 }
 
 // gather is small enough to be inlined along with load, giving a loop per type.
-func gather(dst []float64, src []byte, step int, load func([]byte) float64) {
+func gather(dst []float32, src []byte, step int, s scaling, load func([]byte) float64) {
 	for i := range dst {
-		dst[i] = load(src[i*step:])
+		raw := load(src[i*step:])
+		v := raw*s.scale + s.offset
+		if dst[i] = float32(v); raw == s.nodata || !(v*v < hugest*hugest) {
+			dst[i] = nan
+		}
 	}
 }
 
@@ -118,17 +162,3 @@ func unscaled(bands int) []scaling {
 // hugest is just under float32's range, whose ends programs use to mark no data
 // without always declaring them to the last digit.
 const hugest = 3.39e38
-
-func (s scaling) apply(dst []float32, stored []float64, t sampleType) {
-	if t == (sampleType{floating, 4}) {
-		s.nodata = float64(float32(s.nodata))
-	}
-	dst = dst[:len(stored)]
-	for i, raw := range stored {
-		if v := raw*s.scale + s.offset; raw != s.nodata && v < hugest && v > -hugest {
-			dst[i] = float32(v)
-		} else {
-			dst[i] = nan
-		}
-	}
-}

@@ -35,15 +35,17 @@ func (s *scanner) scan(cells image.Rectangle) error {
 	area := float64(cells.Dx()) * float64(cells.Dy())
 	s.total = max(s.total, area)
 	pixels := s.pixels(cells)
-	switch {
-	case s.file.ctx.Err() != nil:
+	if pixels.Empty() {
+		s.done += area
 		return s.file.ctx.Err()
-	case pixels.Empty():
-		s.done += area
-		return nil
+	}
+	switch steps, held := s.steps(cells, pixels); {
+	case steps != nil:
+		return s.sweep(steps, held, pixels)
 	case float64(pixels.Dx())*float64(pixels.Dy()) <= float64(s.limit/s.bands):
-		s.file.report(s.done / s.total)
-		s.done += area
+		if err := s.begin(cells); err != nil {
+			return err
+		}
 		w := newWindow(pixels, s.bands, &s.storage)
 		if err := s.file.pixels.read(w); err != nil {
 			return err
@@ -65,6 +67,16 @@ func (s *scanner) scan(cells image.Rectangle) error {
 		return err
 	}
 	return s.scan(second)
+}
+
+// begin reports progress before some cells are visited, unless the reading is to stop.
+func (s *scanner) begin(cells image.Rectangle) error {
+	if err := s.file.ctx.Err(); err != nil {
+		return err
+	}
+	s.file.report(s.done / s.total)
+	s.done += float64(cells.Dx()) * float64(cells.Dy())
+	return nil
 }
 
 func (s *scanner) pixels(cells image.Rectangle) image.Rectangle {

@@ -1,7 +1,6 @@
 package raster
 
 import (
-	"bytes"
 	"encoding/xml"
 	"fmt"
 	"html"
@@ -76,7 +75,8 @@ func WriteCube(w io.WriterAt, g geo.Grid, nm []float64, spectra func(cells []int
 		return err
 	}
 	start := int64(c.plan())
-	if err = c.writeTiles(io.NewOffsetWriter(w, start), start); err == nil {
+	body := io.NewOffsetWriter(w, start)
+	if err = c.writeTiles(start, func(tile []byte) error { _, err := body.Write(tile); return err }); err == nil {
 		_, err = w.WriteAt(c.header(), 0)
 	}
 	return err
@@ -160,10 +160,12 @@ func newCOG(g geo.Grid, bands int, sample sampleType, nodata string, items []gda
 
 // write holds the compressed tiles in memory, as their offsets come before them.
 func (c *cog) write(w io.Writer) error {
-	var tiles bytes.Buffer
-	if err := c.writeTiles(&tiles, int64(c.plan())); err != nil {
-		return err
+	var tiles [][]byte
+	err := c.writeTiles(int64(c.plan()), func(tile []byte) error { tiles = append(tiles, tile); return nil })
+	for _, part := range slices.Insert(tiles, 0, c.header()) {
+		if err == nil {
+			_, err = w.Write(part)
+		}
 	}
-	_, err := io.Copy(w, io.MultiReader(bytes.NewReader(c.header()), &tiles))
 	return err
 }
