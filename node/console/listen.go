@@ -97,7 +97,7 @@ func urlOf(l net.Listener) string {
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port)) + "/"
 }
 
-var wellFormed = regexp.MustCompile(`^[!-~]{12,200}$`)
+var wellFormed = regexp.MustCompile(`^[!-~]+$`)
 
 // tokenIn reads a token's file, or makes it, so that the token outlasts a restart
 // and is never on a command line or in a log.
@@ -115,7 +115,7 @@ func tokenIn(path string) (string, error) {
 	defer f.Close()
 	text, err := io.ReadAll(io.LimitReader(f, 1024))
 	token := strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
-	if err == nil && !wellFormed.MatchString(token) {
+	if err == nil && (len(token) < 12 || len(token) > 200 || !wellFormed.MatchString(token)) {
 		err = fmt.Errorf("%s does not hold a token: 12 to 200 ASCII characters with no spaces", path)
 	}
 	return token, err

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Parts of the keys of columns that hold a position.
@@ -39,12 +40,17 @@ var (
 		`(` + latitudeStem + `|` + longitudeStem + `)(` + minutesKey + `|` + secondsKey + `|` + hemisphereKey + `|ns|ew))$`)
 
 	wordlessKey = regexp.MustCompile(`^x?\pN+(nm)?\pN*$`)
-
-	notInKey = regexp.MustCompile(`[^\pL\pN]`)
 )
 
 // key reduces a name to its letters and digits, in lower case.
-func key(name string) string { return notInKey.ReplaceAllString(strings.ToLower(name), "") }
+func key(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return r
+		}
+		return -1
+	}, strings.ToLower(name))
+}
 
 // matching returns the columns whose keys match.
 func matching(columns []string, pattern *regexp.Regexp) []int {

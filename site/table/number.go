@@ -22,8 +22,34 @@ func isNumber(cell string) bool {
 
 // parseNumber reads a finite number with either decimal mark.
 func parseNumber(cell string) (float64, bool) {
+	if v, ok := plainDecimal(cell); ok {
+		return v, true
+	}
 	v, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, ",", ".", 1), "\u2212", "-", 1), 64)
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32 && !strings.Contains(cell, "_")
+}
+
+// plainDecimal reads the likes of -0.0421, which nearly every cell is, far
+// sooner than strconv. Up to 15 digits and their power of ten are exact, so the
+// quotient is correctly rounded.
+func plainDecimal(cell string) (float64, bool) {
+	text, negative := strings.CutPrefix(cell, "-")
+	whole, point := int64(0), len(text)-1
+	for i, c := range []byte(text) {
+		switch {
+		case c-'0' <= 9 && i < 15:
+			whole = 10*whole + int64(c-'0')
+		case c == '.' && i > 0 && point == len(text)-1:
+			point = i
+		default:
+			return 0, false
+		}
+	}
+	v := float64(whole) / math.Pow10(len(text)-1-point)
+	if negative {
+		v = -v
+	}
+	return v, text != ""
 }
 
 // markUse records how a file's numbers have used the point or the comma.
@@ -42,8 +68,11 @@ func (s *sheet) number(r row, column int) (float64, error) {
 	case !ok:
 		return 0, s.fault(r.line, "column %.40q holds %.40q, which is not a finite decimal number", s.columns[column], cell)
 	}
-	if i := strings.IndexAny(cell, ".,"); i >= 0 {
-		mark := strings.IndexByte(".,", cell[i])
+	mark, i := 0, strings.IndexByte(cell, '.')
+	if i < 0 {
+		mark, i = 1, strings.IndexByte(cell, ',')
+	}
+	if i >= 0 {
 		s.marks[mark].used = true
 		if len(cell)-i == 4 && math.Abs(v) >= 1 && math.Abs(v) < 1000 {
 			s.marks[mark].doubtful = cell

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -64,18 +65,20 @@ func readText(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	tooLarge := fmt.Errorf("%s: beyond the limit of %d MB for a table", path, maxBytes>>20)
+	var text bytes.Buffer
 	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
 		return nil, tooLarge
+	} else if err == nil {
+		text.Grow(int(info.Size()) + bytes.MinRead)
 	}
 	input := &io.LimitedReader{R: file, N: maxBytes + 1} // a pipe has no size
-	text, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
+	if _, err := text.ReadFrom(transform.NewReader(bufio.NewReaderSize(input, 64<<10), unicode.BOMOverride(transform.Nop))); err != nil {
 		return nil, whole.Blame(path, err)
 	}
 	if input.N == 0 {
 		return nil, tooLarge
 	}
-	return text, nil
+	return text.Bytes(), nil
 }
 
 func (s *sheet) reader(text []byte) *csv.Reader {
@@ -97,6 +100,9 @@ func tidyRow(cells []string) []string {
 
 // tidy trims spaces, invisible ones included.
 func tidy(cell string) string {
+	if visible := func(c byte) bool { return c > ' ' && c < utf8.RuneSelf }; cell == "" || visible(cell[0]) && visible(cell[len(cell)-1]) {
+		return cell
+	}
 	return strings.TrimSpace(strings.Trim(strings.TrimSpace(cell), "\u200b\ufeff"))
 }
 
