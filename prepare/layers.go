@@ -67,7 +67,7 @@ func addPriors(s *site.Site, in *sources) error {
 	} else if black > 0 {
 		note(s, "%.1f ha is 0 in every band, and is taken as no data.", hectares(s, black))
 	}
-	if hidden := s.Grid.Cells() - count(s.Mapped); hidden > 0 && in.priors[0].Product {
+	if hidden := s.Grid.Cells() - site.Count(s.Mapped); hidden > 0 && in.priors[0].Product {
 		note(s, "%.1f ha is fill, or under cloud or its shadow, and is not mapped: see --keep-clouds.", hectares(s, hidden))
 	}
 	return nil
@@ -97,7 +97,7 @@ func mask(s *site.Site, in *sources, image optics.Image, land []bool, o Options)
 	if !slices.Contains(s.Mapped, true) {
 		return fmt.Errorf("%s: it shows only land and deep water over the site: give --mask none to map it all the same", o.Priors[0])
 	}
-	note(s, "The image masks %.1f ha as land, and %.1f ha as too deep to show a seabed: see the preview, and --mask.", hectares(s, count(land)), hectares(s, count(deep)))
+	note(s, "The image masks %.1f ha as land, and %.1f ha as too deep to show a seabed: see the preview, and --mask.", hectares(s, site.Count(land)), hectares(s, site.Count(deep)))
 	return nil
 }
 
@@ -123,15 +123,6 @@ func confirmDeep(deep []bool, g geo.Grid, in *sources, o Options) error {
 }
 
 func known(v float32) bool { return !math.IsNaN(float64(v)) }
-
-func count(marks []bool) (n int) {
-	for _, marked := range marks {
-		if marked {
-			n++
-		}
-	}
-	return n
-}
 
 func hectares(s *site.Site, cells int) float64 {
 	return float64(cells) * s.Grid.Cell * s.Grid.Cell / 1e4

@@ -29,16 +29,16 @@ func noteOverlap(s *site.Site, in *sources) error {
 		}
 		extents = append(extents, b)
 	}
-	first, mapped := 0, s.MappedCells()
+	first, mapped := 0, site.Count(s.Mapped)
 	for _, f := range in.priors {
 		covered := 0
-		for _, cell := range mapped {
-			if known(s.Prior[first].Values[cell]) {
+		for cell, v := range s.Prior[first].Values {
+			if s.Mapped[cell] && known(v) {
 				covered++
 			}
 		}
-		if first += len(f.Bands); 2*covered < len(mapped) {
-			note(s, "Warning: %s has data in only %d of the %d mapped cells.", filepath.Base(f.Path), covered, len(mapped))
+		if first += len(f.Bands); 2*covered < mapped {
+			note(s, "Warning: %s has data in only %d of the %d mapped cells.", filepath.Base(f.Path), covered, mapped)
 		}
 	}
 	return nil

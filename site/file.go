@@ -7,12 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
 
+	"reefnode/internal/inflate"
 	"reefnode/internal/whole"
 )
 
@@ -23,6 +24,7 @@ const Format = 2
 const (
 	manifestName = "site.json"
 	maxBlob      = 256 << 20 // bytes of a model or the manifest, unpacked
+	chunkValues  = 1 << 12   // of an array, converted at once
 )
 
 type manifest struct {
@@ -78,61 +80,6 @@ func (m *Models) members(folder string) []member {
 	}
 }
 
-// Encode returns the site file: a zip archive, each member under a CRC-32. One
-// site always gives the same bytes.
-func (s *Site) Encode() ([]byte, error) {
-	var file bytes.Buffer
-	err := s.Write(&file)
-	return file.Bytes(), err
-}
-
-// Write is [Site.Encode] with no copy of the file in memory.
-func (s *Site) Write(file io.Writer) error {
-	if err := s.validate(); err != nil {
-		return err
-	}
-	text, err := json.MarshalIndent(manifest{Format, s.Inside != nil, s}, "", " ")
-	if err != nil {
-		return err
-	}
-	archive := zip.NewWriter(file)
-	// Floats hardly shrink more for a harder search, and one compressor serves all.
-	deflate, err := flate.NewWriter(nil, flate.BestSpeed)
-	if err != nil {
-		return err
-	}
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		deflate.Reset(w)
-		return deflate, nil
-	})
-	var chunk []byte
-	for _, m := range append([]member{{manifestName, 0, &text}}, s.members()...) {
-		w, err := archive.Create(m.name)
-		if err != nil {
-			return err
-		}
-		switch data := m.data.(type) {
-		case *[]float32:
-			for part := range slices.Chunk(*data, 1<<14) {
-				if chunk, _ = binary.Append(chunk[:0], binary.LittleEndian, part); err == nil {
-					_, err = w.Write(chunk)
-				}
-			}
-		case *[]bool:
-			err = binary.Write(w, binary.LittleEndian, *data)
-		case *[]byte:
-			if len(*data) > maxBlob {
-				return fmt.Errorf("%s is beyond the limit of %d MB for a model", m.name, maxBlob>>20)
-			}
-			_, err = w.Write(*data)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
 // Open reads a site file. It also returns the file's bytes, which a survey
 // embeds.
 func Open(path string) (*Site, []byte, error) {
@@ -164,6 +111,11 @@ func Decode(file []byte) (*Site, error) {
 	if err != nil {
 		return nil, errors.New("the site file is truncated or damaged")
 	}
+	inflater := new(inflate.Reader) // members are read one at a time
+	archive.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
+		inflater.Reset(r)
+		return io.NopCloser(inflater)
+	})
 	var text []byte
 	if err := (member{manifestName, 0, &text}).read(archive); err != nil {
 		return nil, err
@@ -216,7 +168,15 @@ func (m member) read(archive *zip.Reader) (err error) {
 	switch data := m.data.(type) {
 	case *[]float32:
 		*data = make([]float32, m.cells)
-		err = binary.Read(f, binary.LittleEndian, *data)
+		chunk := make([]byte, 4*chunkValues)
+		for part := range slices.Chunk(*data, chunkValues) {
+			if _, err := io.ReadFull(f, chunk[:4*len(part)]); err != nil {
+				return err
+			}
+			for i := range part {
+				part[i] = math.Float32frombits(binary.LittleEndian.Uint32(chunk[4*i : 4*i+4]))
+			}
+		}
 	case *[]bool:
 		*data = make([]bool, m.cells)
 		err = binary.Read(f, binary.LittleEndian, *data)

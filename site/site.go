@@ -1,6 +1,8 @@
 package site
 
 import (
+	"slices"
+
 	"reefnode/site/geo"
 )
 
@@ -102,9 +104,19 @@ type Models struct {
 	Method string `json:"method,omitempty"`
 }
 
+// Count returns how many cells of a mask are marked.
+func Count(mask []bool) (n int) {
+	for _, marked := range mask {
+		if marked {
+			n++
+		}
+	}
+	return n
+}
+
 // MappedCells lists the mapped cells in ascending order.
 func (s *Site) MappedCells() []int {
-	var cells []int
+	cells := slices.Grow([]int(nil), Count(s.Mapped))
 	for i, mapped := range s.Mapped {
 		if mapped {
 			cells = append(cells, i)

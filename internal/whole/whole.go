@@ -33,7 +33,7 @@ func File(path string, write func(io.Writer) error) (err error) {
 		return err
 	}
 	defer f.Close()
-	buffered := bufio.NewWriter(f)
+	buffered := bufio.NewWriterSize(f, 64<<10)
 	if err := write(buffered); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ package optics
 
 import (
 	"math"
-	"slices"
 
 	"reefnode/site"
 	"reefnode/site/geo"
@@ -68,7 +67,7 @@ func (m Image) sample(ok func(cell int) bool) []int {
 		for step > 1 && m.Width%step == 0 { // which would visit only a few columns
 			step--
 		}
-		var cells []int
+		cells := make([]int, 0, min(m.Cells(), 2*sampled))
 		for cell := 0; cell < m.Cells(); cell += step {
 			if ok(cell) {
 				cells = append(cells, cell)
@@ -80,7 +79,7 @@ func (m Image) sample(ok func(cell int) bool) []int {
 	}
 }
 
-// spread is values in order.
+// spread is values, in any order.
 type spread []float32
 
 func spreadOf(cells []int, value func(cell int) float32) spread {
@@ -90,18 +89,40 @@ func spreadOf(cells []int, value func(cell int) float32) spread {
 			s = append(s, v)
 		}
 	}
-	slices.Sort(s)
 	return s
 }
 
 func of(layer []float32) func(int) float32 { return func(cell int) float32 { return layer[cell] } }
 
-// at returns a quantile, or NaN if there are no values.
+// at returns a quantile, or NaN if there are no values. Like a sort it partitions
+// them, but only on the side that holds its answer.
 func (s spread) at(share float64) float32 {
 	if len(s) == 0 {
 		return float32(math.NaN())
 	}
-	return s[int(share*float64(len(s)-1))]
+	rank := int(share * float64(len(s)-1))
+	for lo, hi := 0, len(s)-1; lo < hi; {
+		a, b, c := s[lo], s[rank], s[hi]
+		pivot, i, j := max(min(a, b), min(max(a, b), c)), lo, hi
+		for i <= j {
+			for s[i] < pivot {
+				i++
+			}
+			for s[j] > pivot {
+				j--
+			}
+			if i <= j {
+				s[i], s[j], i, j = s[j], s[i], i+1, j-1
+			}
+		}
+		if j < rank {
+			lo = i
+		}
+		if i > rank {
+			hi = j
+		}
+	}
+	return s[rank]
 }
 
 // sd is the standard deviation of a normal distribution with these quartiles.

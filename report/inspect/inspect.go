@@ -82,7 +82,7 @@ func OfSite(s *site.Site) *Site {
 	d := &Site{
 		Kind: "site", Name: s.Name, Synthetic: s.Synthetic, Inputs: s.Inputs, Notes: s.Notes,
 		Width: g.Width, Height: g.Height, Cell: g.Cell, EPSG: g.EPSG, Geotransform: g.Transform(),
-		Bands: len(s.Prior), Classes: s.Classes, MappedCells: len(s.MappedCells()),
+		Bands: len(s.Prior), Classes: s.Classes, MappedCells: site.Count(s.Mapped),
 	}
 	d.Mapped = float64(d.MappedCells) * g.Cell * g.Cell / 1e4
 	if c := s.Chart; c != nil {
