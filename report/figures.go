@@ -11,6 +11,7 @@ import (
 	"math"
 	"strings"
 
+	"reefnode/estimator"
 	"reefnode/internal/vec"
 	"reefnode/report/picture"
 	"reefnode/site/geo"
@@ -41,6 +42,9 @@ func (r *Result) figures(l *layers) (figures []figure, err error) {
 		figures = append(figures, f)
 	}
 	classes := figure{Title: "Habitat", Caption: "The class with the greatest share of each cell."}
+	if r.Summary.Classifier == estimator.Classifiers[0] {
+		classes.Caption = "The class with the greatest share of each cell or, where each label names one class, a rare class that is likely there."
+	}
 	for i, name := range s.Classes {
 		classes.Keys = append(classes.Keys, picture.Key{Name: name, Colour: picture.Class(i)})
 	}

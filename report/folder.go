@@ -59,22 +59,25 @@ func (t Tables) addPhotos(ctx context.Context, r *Result, model *photo.Model) ([
 	if err != nil {
 		return nil, err
 	}
+	covers := make([][]float32, len(names))
+	err = eachPhoto(ctx, len(names), func(done int) { p.tell(done, len(names)) }, func(i int) error {
+		file, err := still.Read(filepath.Join(p.Dir, names[i]))
+		if err == nil && places[i].err == nil {
+			covers[i], places[i].err = model.Examine(file, p.Gates)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	var taken []Sample
 	rejected := map[string]int{}
 	for i, name := range names {
-		file, err := still.Read(filepath.Join(p.Dir, name))
-		if err != nil || ctx.Err() != nil {
-			return nil, cmp.Or(ctx.Err(), err)
-		}
-		where := places[i]
-		var cover []float32
-		if err = where.err; err == nil {
-			cover, err = model.Examine(file, p.Gates)
-		}
+		where, cover, err := places[i], covers[i], places[i].err
 		if err == nil {
 			err = r.Map.AddPhoto(r.Map.Site().Grid.Project(where.at), t.positionSD(where.sd), cover)
 		}
-		if p.tell(i+1, len(names)); err != nil {
+		if err != nil {
 			rejected[err.Error()]++
 			r.reject(name, 0, err)
 		} else {

@@ -116,8 +116,7 @@ func evened(classifier string) bool {
 }
 
 // totalled returns the layers to write, and puts their totals in the summary.
-// Only the live map has intervals on totals, so another's are stretched to hold
-// them: a class decision moves a total by more than many labels leave in doubt.
+// Only the live map has intervals on totals, so another's are stretched to hold them.
 func (r *Result) totalled() *layers {
 	l, s := predict(r.Map), &r.Summary
 	if s.addTotals(r.Map, l); r.classified == nil || evened(s.Classifier) {
@@ -141,7 +140,7 @@ func (r *Result) reclass(l *layers) *layers {
 	if r.classified == nil {
 		return l
 	}
-	for cells := range slices.Chunk(r.Map.Cells(), batch/16) {
+	for cells := range slices.Chunk(r.Map.Cells(), batch/4) {
 		p := r.classified(cells)
 		for i, class := range p.Class {
 			l.class[cells[i]] = uint8(1 + class)

@@ -10,7 +10,7 @@ import (
 )
 
 // batch is how many cells are predicted at once, which bounds the scratch memory.
-const batch = 1 << 18
+const batch = 1 << 16
 
 // layers is the map on the site's grid, NaN where it is not mapped.
 type layers struct {

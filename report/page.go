@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"reefnode/report/picture"
@@ -15,19 +16,22 @@ import (
 //go:embed *.html
 var pageSources embed.FS
 
-var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"percent": func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) },
-	"times":   func(a, b float64) float64 { return a * b },
-	"minus":   func(a, b float64) float64 { return a - b },
-	"ratio":   func(a, b float64) float64 { return a / b },
-	"count":   count,
-	"length":  length,
-	"clock":   clock,
-	"seconds": func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) },
-	"hex":     hexColour,
-	"class":   picture.Class,
-	"pair":    func(a, b any) [2]any { return [2]any{a, b} },
-}).ParseFS(pageSources, "*.html"))
+// page is parsed on first use, so that other commands start sooner.
+var page = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"percent": func(v float64) string { return fmt.Sprintf("%.1f%%", 100*v) },
+		"times":   func(a, b float64) float64 { return a * b },
+		"minus":   func(a, b float64) float64 { return a - b },
+		"ratio":   func(a, b float64) float64 { return a / b },
+		"count":   count,
+		"length":  length,
+		"clock":   clock,
+		"seconds": func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) },
+		"hex":     hexColour,
+		"class":   picture.Class,
+		"pair":    func(a, b any) [2]any { return [2]any{a, b} },
+	}).ParseFS(pageSources, "*.html"))
+})
 
 func hexColour(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
@@ -72,7 +76,7 @@ func (r *Result) writePage(w io.Writer, figures []figure, spectra []spectrum) er
 	for _, n := range r.Summary.Rejected {
 		rejected += n
 	}
-	return page.Execute(w, map[string]any{
+	return page().Execute(w, map[string]any{
 		"Summary": r.Summary, "Site": r.Map.Site(), "Survey": r.Tracks != nil, "Flown": r.flown(),
 		"Habitat": figures[0], "Figures": figures[1:], "Frame": frame, "Ramp": picture.RampStops,
 		"Learning": r.learningCharts(), "Spectra": r.spectrumCharts(spectra),

@@ -1,13 +1,18 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strconv"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"reefnode/models/photo"
 	"reefnode/node"
@@ -46,42 +51,73 @@ func (c Classifier) tell(done, total int) {
 	}
 }
 
+// eachPhoto calls do for every photo from 0 to n-1, on all cores, and tells how many are done.
+func eachPhoto(ctx context.Context, n int, tell func(done int), do func(i int) error) error {
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var telling sync.Mutex
+	done := 0
+	for i := 0; i < n && stopped.Err() == nil; i++ {
+		group.Go(func() error {
+			err := do(i)
+			telling.Lock()
+			defer telling.Unlock()
+			done++
+			tell(done)
+			return err
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
 // classified is a survey whose kept photos have been through another model.
 type classified map[uint32][]float32
 
 // reclassify replaces w's photos by the cover that model finds in each that the
 // album still has.
 func (r *Result) reclassify(ctx context.Context, w *node.Worker, f *survey.File, model *photo.Model, tell func(int)) (classified, error) {
-	album := r.Albums[f]
-	covers, done := classified{}, 0
 	if err := w.ForgetPhotos(); err != nil {
 		return nil, err
 	}
+	var taken []*survey.Sample
 	err := node.Samples(w.Map.Site().Grid, f, func(_ time.Duration, s *survey.Sample) error {
-		if s.Photo == nil {
-			return nil
+		if s.Photo != nil {
+			taken = append(taken, s)
 		}
-		done++
-		defer tell(done)
-		file, err := album.Read(s.Photo)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	album, refusals := r.Albums[f], make([]error, len(taken))
+	err = eachPhoto(ctx, len(taken), tell, func(i int) error {
+		p := taken[i].Photo
+		file, err := album.Read(p)
 		if err == nil {
 			// It passed the gates on board, as they were set that day.
-			s.Photo.Cover, err = model.Examine(file, photo.Gates{})
+			p.Cover, err = model.Examine(file, photo.Gates{})
 		}
 		if _, rejected := errors.AsType[photo.Rejection](err); rejected || errors.Is(err, survey.ErrNotKept) || errors.Is(err, survey.ErrAltered) {
-			r.Summary.Rejected[err.Error()]++
-			return ctx.Err()
-		} else if err != nil {
-			return err
+			refusals[i], err = err, nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	covers := classified{}
+	for i, s := range taken {
+		if refusals[i] != nil {
+			r.Summary.Rejected[refusals[i].Error()]++
+			continue
 		}
 		covers[s.Photo.Number] = s.Photo.Cover
 		w.Add(s)
-		return ctx.Err()
-	})
-	if err == nil && done > 0 && len(covers) == 0 {
-		err = fmt.Errorf("%s: none of the survey's %d photos is there as it was taken: copy that folder along with the survey", album.Dir, done)
 	}
-	return covers, err
+	if len(taken) > 0 && len(covers) == 0 {
+		return nil, fmt.Errorf("%s: none of the survey's %d photos is there as it was taken: copy that folder along with the survey", album.Dir, len(taken))
+	}
+	return covers, nil
 }
 
 // writePhotos writes where each photo that has a file was taken, as `map
