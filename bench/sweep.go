@@ -52,6 +52,7 @@ var trials = []trial{
 
 	{name: "prepare", input: "4 bands, $cells cells", command: "prepare --prior prior.tif --out out/x.site", peer: peer{"gdalwarp", warp + "prior.tif out/x.tif"}},
 	{name: "prepare", input: "53 bands onto $cells cells", command: "prepare --prior spectra.tif --cell 30 --out out/x.site", peer: peer{"gdalwarp", warp + "-tr 30 30 spectra.tif out/x.tif"}},
+	{name: "prepare", input: "deflated counts onto $cells cells", command: "prepare --prior packed.tif --cell 30 --out out/x.site", peer: peer{"gdalwarp", warp + "-tr 30 30 packed.tif out/x.tif"}},
 	{name: "prepare", input: "Landsat band", command: "prepare --prior " + landsat + " --mask none --cell 500 --out out/x.site", sizes: once, peer: peer{"gdalwarp", warp + "-tr 500 500 " + landsat + " out/x.tif"}},
 	{name: "prepare", input: "Fernandina sonar", command: "prepare --prior " + sonar + " --cell 20 --out out/x.site", sizes: once, peer: peer{"gdalwarp", warp + "-tr 20 20 " + sonar + " out/x.tif"}},
 	{name: "prepare", input: "Lampi Sentinel-2", command: "prepare --prior " + lampi + " --cell 5 --out out/x.site", sizes: once, peer: peer{"gdalwarp", warp + "-tr 5 5 " + lampi + " out/x.tif"}},
@@ -74,6 +75,7 @@ var trials = []trial{
 	{name: "export", input: "$cells cells, $metres m", command: "export flown/survey.db --out out/map"},
 
 	{name: "inspect raster", input: "53 bands, 9 × $cells pixels", command: "inspect spectra.tif", peer: peer{"gdalinfo", "gdalinfo -stats spectra.tif"}},
+	{name: "inspect raster", input: "4 bands of deflated counts, 81 × $cells pixels", command: "inspect packed.tif", peer: peer{"gdalinfo", "gdalinfo -stats packed.tif"}},
 	{name: "inspect raster", input: "Fernandina sonar", command: "inspect " + sonar, sizes: once, peer: peer{"gdalinfo", "gdalinfo -stats " + sonar}},
 	{name: "inspect site", input: "$cells cells", command: "inspect reef.site"},
 	{name: "inspect survey", input: "$metres m", command: "inspect flown/survey.db"},

@@ -67,6 +67,7 @@ func (s size) derive(name string) {
 		"camera.site":     prepare + "--image-model photos.onnx --out camera.site",
 		"photos.onnx":     "reefnode train photos lessons --points lessons/points.csv --out photos.onnx",
 		"flown/survey.db": "reefnode sim reef.site" + fromTruth + "--distance $metres --out flown",
+		"packed.tif":      "gdal_translate -q -b 1 -b 10 -b 20 -b 30 -outsize 300% 300% -r cubic -ot UInt16 -scale 0 1 1 20000 -a_nodata 0 -co TILED=YES -co COMPRESS=DEFLATE -co PREDICTOR=2 spectra.tif packed.tif",
 		"rows.npy":        "python executor.py input dense.onnx rows.npy $cells",
 	}[name]; ok && !making[name] {
 		making[name] = true
