@@ -32,7 +32,6 @@ type legs struct {
 	*view
 	*forecast
 	cache map[[2]int32]*leg
-	homes map[int32]Cost
 	// The roadmap's node nearest the vehicle by water, and the way to it.
 	anchor int32
 	lead   []geo.XY
@@ -144,24 +143,30 @@ func (g *legs) climb(from geo.XY, way []geo.XY) (total float64) {
 	return total
 }
 
+// mostHomes bounds what a long survey remembers of the ways home.
+const mostHomes = 4096
+
 // homeFrom returns what the way home from a node is charged.
 func (g *legs) homeFrom(node int32) Cost {
 	if g.home == nil {
 		return Cost{}
 	}
-	cost, ok := g.homes[node]
+	at, berth := g.place(node), g.entry
+	if node != here {
+		berth = g.stops[node].berth
+	}
+	cost, ok := g.homes[at]
 	if !ok {
-		at, berth := g.place(node), g.entry
-		if node != here {
-			berth = g.stops[node].berth
-		}
 		way := []geo.XY{*g.options.Recovery}
 		if !g.roadmap.router.clear(at, way[0]) {
 			way = g.wayHome(at, geo.XY{}, berth)
 		}
 		cost = g.options.Vehicle.Cost(at, geo.XY{}, way)
 		cost.Seconds *= homeAllowance
-		g.homes[node] = cost
+		if len(g.homes) == mostHomes {
+			clear(g.homes)
+		}
+		g.homes[at] = cost
 	}
 	return cost
 }

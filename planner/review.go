@@ -40,7 +40,7 @@ func (w *wholeRoute) review(s *search) {
 	stakes := s.stakes(w.targets)
 	g.company, g.expected = &w.company, w.company.expected(s)
 	look := func(v *view) {
-		g.view, g.cache, g.homes = v, map[[2]int32]*leg{}, map[int32]Cost{}
+		g.view, g.cache = v, map[[2]int32]*leg{}
 		g.reset(s, v, w.targets, stakes)
 		if t.given, t.ending = nil, -1; goesHome {
 			t.ending = g.nodeAt(*s.options.Recovery)

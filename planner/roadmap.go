@@ -28,12 +28,13 @@ type roadmap struct {
 	whole   bool // no others can be reached
 
 	links  [][]link
-	floods []*flood // over the links, from each node, as needed
+	floods []*flood        // over the links, from each node, as needed
+	homes  map[geo.XY]Cost // what the way home is charged, from the places that have been tried
 }
 
 // newRoadmap covers the water that the budget left could reach.
 func newRoadmap(s *search) *roadmap {
-	r := &roadmap{router: s.router, centre: s.From, reach: s.reach(s.Left)}
+	r := &roadmap{router: s.router, centre: s.From, reach: s.reach(s.Left), homes: map[geo.XY]Cost{}}
 	radius := r.reach
 	if s.home != nil {
 		radius = (radius + s.home.to(s.entry)) / 2 // it must come back
