@@ -159,7 +159,7 @@ func TestAMemberFliesItsRoundTripTheWayThatGainsSooner(t *testing.T) {
 	p := mustNew(t, s, mapOf(t, s, level), o)
 	entry, _ := p.router.entry(o.Start)
 	search := p.search(Request{From: o.Start, Left: o.Budget}, entry)
-	g := &legs{search: search, forecast: &forecast{company: new(company)}, view: newRoadmap(search).overview(), cache: map[[2]int32]*leg{}, homes: map[int32]Cost{}}
+	g := &legs{search: search, forecast: &forecast{company: new(company)}, view: newRoadmap(search).overview(), cache: map[[2]int32]*leg{}}
 	// Only the map's eastern edge matters, and the trip has a long western half.
 	g.reset(search, g.view, []int{218, 198}, []float32{1, 1})
 	node := func(cell int) int32 { return g.nodeAt(s.Grid.Centre(cell)) }

@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -114,12 +113,18 @@ func batches(in Inputs, observations []Observation) [][]Observation {
 	rest = rest[whole:]
 	for len(picked) <= clusters && len(rest) >= clusterSize {
 		x0, y0 := in.place(rest[len(rest)/2].Point)
-		distance := func(o Observation) float32 {
+		// Each key is a distance, whose bits are in the same order, and then an index.
+		keys := make([]uint64, len(rest))
+		for i, o := range rest {
 			x, y := in.place(o.Point)
-			return (x-x0)*(x-x0) + (y-y0)*(y-y0)
+			keys[i] = uint64(math.Float32bits((x-x0)*(x-x0)+(y-y0)*(y-y0)))<<32 | uint64(i)
 		}
-		slices.SortFunc(rest, func(a, b Observation) int { return cmp.Compare(distance(a), distance(b)) })
-		picked, rest = append(picked, rest[:clusterSize]), rest[clusterSize:]
+		slices.Sort(keys)
+		nearest := make([]Observation, len(rest))
+		for i, key := range keys {
+			nearest[i] = rest[uint32(key)]
+		}
+		picked, rest = append(picked, nearest[:clusterSize]), nearest[clusterSize:]
 	}
 	return picked
 }

@@ -69,7 +69,7 @@ func (l *local) enter(leaf *tile) {
 	}
 	l.points = l.points[:0]
 	for _, n := range leaf.near {
-		l.points = append(l.points, int(n.point))
+		l.points = append(l.points, n.point())
 	}
 	l.condition(l.points)
 	l.minusG.scaled(&l.g, -1)

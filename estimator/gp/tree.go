@@ -1,7 +1,7 @@
 package gp
 
 import (
-	"cmp"
+	"math"
 	"slices"
 )
 
@@ -27,10 +27,12 @@ type tile struct {
 	divided bool
 }
 
-type neighbour struct {
-	square float32 // of the distance to the tile
-	point  int32
-}
+// neighbour is the bits of a point's squared distance to a tile, then the point. So
+// the nearer is the less.
+type neighbour uint64
+
+func (n neighbour) square() float32 { return math.Float32frombits(uint32(n >> 32)) }
+func (n neighbour) point() int      { return int(uint32(n)) }
 
 // reach is how far a tile looks beyond its edges, as a share of its width.
 const reach = 0.35
@@ -60,21 +62,30 @@ func (t *tile) reaches(square float32) bool {
 	return square <= reach*reach*(t.hi[0]-t.lo[0])*(t.hi[1]-t.lo[1])
 }
 
+// outside returns how far v is from a range.
+func outside(v, lo, hi float32) float32 {
+	if v < lo {
+		return lo - v
+	} else if v > hi {
+		return v - hi
+	}
+	return 0
+}
+
 // notice tells the leaves near a point that it has been observed.
 func (t *tile) notice(in Inputs, point, capacity int) {
 	x, y := in.place(point)
-	dx, dy := max(t.lo[0]-x, x-t.hi[0], 0), max(t.lo[1]-y, y-t.hi[1], 0)
-	n := neighbour{dx*dx + dy*dy, int32(point)}
+	dx, dy := outside(x, t.lo[0], t.hi[0]), outside(y, t.lo[1], t.hi[1])
+	square := dx*dx + dy*dy
 	if t.halves != nil {
-		if t.reaches(n.square) {
+		if t.reaches(square) {
 			t.halves[0].notice(in, point, capacity)
 			t.halves[1].notice(in, point, capacity)
 		}
 		return
 	}
-	at, known := slices.BinarySearchFunc(t.near, n, func(a, b neighbour) int {
-		return cmp.Or(cmp.Compare(a.square, b.square), cmp.Compare(a.point, b.point))
-	})
+	n := neighbour(math.Float32bits(square))<<32 | neighbour(point)
+	at, known := slices.BinarySearch(t.near, n)
 	if !known {
 		t.near = slices.Insert(t.near, at, n)
 	}
@@ -85,14 +96,14 @@ func (t *tile) notice(in Inputs, point, capacity int) {
 		return
 	}
 	a, middle := t.axis()
-	if !t.reaches(t.near[capacity].square) || t.hi[a]-t.lo[a] < smallest {
+	if !t.reaches(t.near[capacity].square()) || t.hi[a]-t.lo[a] < smallest {
 		t.near = t.near[:capacity]
 		return
 	}
 	t.halves = &[2]tile{{lo: t.lo, hi: t.hi}, {lo: t.lo, hi: t.hi}}
 	t.halves[0].hi[a], t.halves[1].lo[a] = middle, middle
 	for _, n := range t.near {
-		t.notice(in, int(n.point), capacity)
+		t.notice(in, n.point(), capacity)
 	}
 	t.near = nil
 }
