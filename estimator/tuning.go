@@ -62,20 +62,25 @@ func (m *Map) RefitDue() bool {
 }
 
 // Adopt puts a recorded tuning in force. A channel whose recorded fit was made
-// for other inputs, by another release, is fitted afresh.
+// for other inputs, by another release, or is wilder than any fit, is fitted afresh.
 func (m *Map) Adopt(t Tuning) {
 	m.tunedAt = t.Cells
 	for _, c := range m.channels() {
 		fit, ok := t.Channels[c.name]
 		switch {
 		case !ok:
-		case fit.Additive != nil && len(fit.Additive.Relevance) != c.inputs().Relevances(),
+		case fit.Additive != nil && !c.allows(fit.Additive),
 			fit.Spread != nil && len(fit.Spread) != c.layout.Outputs:
 			c.refit()
 		default:
 			c.adopt(fit)
 		}
 	}
+}
+
+func (c *channel) allows(k gp.Kernel) bool {
+	c.inputs() // completes the prior
+	return c.prior.Allows(k)
 }
 
 func (c *channel) refit() {

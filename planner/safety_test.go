@@ -75,7 +75,7 @@ func drawSurvey(seed uint64) (*site.Site, Options) {
 
 // The docs' figure is from: go test ./planner -run RandomMasks -masks 10000
 func TestRandomMasksNeverGiveAnUnsafeLegOrStrandTheVehicle(t *testing.T) {
-	refused, short := 0, 0
+	refused, short, barred := 0, 0, 0
 	for seed := uint64(0); int(seed)-refused < *masks; seed++ {
 		s, o := drawSurvey(seed)
 		c := s.Chart
@@ -106,10 +106,12 @@ func TestRandomMasksNeverGiveAnUnsafeLegOrStrandTheVehicle(t *testing.T) {
 			if _, open := p.approach(from, heading); open || from.Distance(*at) > c.WayBackLimit()+2*o.Vehicle.TurnRadius {
 				t.Fatalf("seed %d, %s: ended at %v, not %v", seed, o.Name, from, *at)
 			}
-			short++
+			if short++; !c.Clear(*at, *at, c.Margin) {
+				barred++
+			}
 		}
 	}
-	t.Logf("%d surveys were flown, of which %d ended beside a cramped recovery point; %d were refused", *masks, short, refused)
+	t.Logf("%d surveys were flown, of which %d ended beside the recovery point, %d because it is within the margin; %d were refused", *masks, short, barred, refused)
 }
 
 func TestARecoveryPointFarUpANarrowChannelIsRefused(t *testing.T) {

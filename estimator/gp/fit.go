@@ -21,6 +21,18 @@ type Hyperprior struct {
 	Steps int
 }
 
+// limit returns how far the logarithm of a parameter may be from its median's: eight
+// widths, within reason. Well beyond that, float32 can no longer solve the process.
+func (h Hyperprior) limit() float64 { return max(4, min(8*h.Width, 7)) }
+
+// Allows reports whether a kernel is one that [Fit] could return, give or take
+// its rounding on a link.
+func (h Hyperprior) Allows(k Kernel) bool {
+	_, medians := h.Median.free()
+	_, params := k.free()
+	return slices.EqualFunc(params, medians, func(p, median *float64) bool { return math.Abs(math.Log(*p / *median)) < h.limit()+0.1 })
+}
+
 // Fit returns the most probable kernel given observations, which it reads in
 // the order of their points. Its cost is bounded: from a large set it takes a
 // scattered sample, for the long lengths, and some clusters, for the short.
@@ -38,8 +50,7 @@ func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
 
 	set := func(logs []float64) {
 		for i, p := range params {
-			// Far outside the prior the float32 arithmetic would overflow.
-			*p = math.Exp(max(median[i]-7, min(logs[i], median[i]+7)))
+			*p = math.Exp(max(median[i]-prior.limit(), min(logs[i], median[i]+prior.limit())))
 		}
 	}
 	set(minimise(median, prior.Steps, func(logs, gradient []float64) (cost float64) {

@@ -26,6 +26,8 @@ var phrases = []string{
 	loop.Overtaken, loop.NoPlanInTime, planner.Unreachable.String(), planner.Unaffordable.String(),
 	// A diver's.
 	loop.Late, loop.PositionStale, loop.SwimBegun, loop.Turned, loop.HeldTooLong,
+	// The survey file's.
+	loop.Unrecorded, loop.Forgot,
 }
 
 var (
