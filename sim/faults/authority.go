@@ -42,7 +42,7 @@ func (a *authority) shown(t *trial) {
 	_, surfacing := a.asked[autopilot.Surface]
 	surfaced := w.mode == autopilot.AltHold && (surfacing || a.mode == autopilot.Surface) && (w.depth <= 1.5 || now-w.placedAt > 2*time.Second)
 	ours := w.mode == autopilot.Guided || w.mode == autopilot.AltHold || w.mode == autopilot.Hold || w.mode == autopilot.Surface
-	if !w.armed || w.mode != a.mode && !asked && !surfaced && !(a.mode == "" && ours) {
+	if !w.armed || w.mode != a.mode && !asked && !surfaced && (a.mode != "" || !ours) {
 		a.taken, a.takenAt, a.saved = true, t.world.Now, false
 		return
 	}

@@ -46,10 +46,7 @@ func Campaign(ctx context.Context, o sim.Options, seeds Seeds, progress func(don
 	draw := reefsIn(ctx, dir).draw
 	if o.Site != "" {
 		w, err := sim.NewWorld(o.Scene, 0)
-		if err != nil {
-			return nil, err
-		}
-		draw = func(uint64) (*sim.World, survey.Mission, error) { return w, sim.Budgeted(o.Mission), nil }
+		draw = func(uint64) (*sim.World, survey.Mission, error) { return w, sim.Budgeted(o.Mission), err }
 	}
 	tally, total, next := newTally(seeds), int(seeds.Last-seeds.First)+1, 0
 	var mu sync.Mutex

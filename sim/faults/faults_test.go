@@ -224,11 +224,11 @@ func TestTheSlowGeometryAgreesWithTheChart(t *testing.T) {
 		way := toward(360*rng.Float64(), 70*rng.Float64())
 		to := geo.XY{X: from.X + way.X, Y: from.Y + way.Y}
 		// The chart's margin is a square, and so up to √2 wider.
-		nearest, clear := trial.around(from, to, 0, 20).closed, c.Clear(from, to, 5)
-		if clear && nearest < 5 || !clear && nearest > 5*math.Sqrt2+0.2 {
-			t.Errorf("from %v to %v: %.1f m from a hazard, and clear is %v", from, to, nearest, clear)
+		nearest, passes := trial.around(from, to, 0, 20).closed, c.Clear(from, to, 5)
+		if passes && nearest < 5 || !passes && nearest > 5*math.Sqrt2+0.2 {
+			t.Errorf("from %v to %v: %.1f m from a hazard, and clear is %v", from, to, nearest, passes)
 		}
-		if !clear {
+		if !passes {
 			barred++
 		}
 	}

@@ -107,6 +107,13 @@ func Draw(seed uint64, s sim.Scene, m survey.Mission) []Fault {
 	for range 2 + d.IntN(4) {
 		d.burst()
 	}
+	// A long mission gets more, of the sort that it should outlive.
+	for range int(min(d.horizon-400, 3000) / 50) {
+		if r := d.any(); !r.ends && r.kind != Takeover && r.kind != Order {
+			r.forGood, r.seconds.most, r.size.most = 0, math.Sqrt(r.seconds.least*r.seconds.most), math.Sqrt(r.size.least*r.size.most)
+			d.add(r, Launch, d.Float64()*d.horizon)
+		}
+	}
 	if d.IntN(6) == 0 {
 		d.add(d.any(), Launch, 1.5*d.Float64())
 	}
