@@ -59,8 +59,8 @@ func (l *Loop) watchAuthority() {
 		l.release(ChangedUnseen)
 	case l.expectedMode():
 		l.inCharge = true
-		if m := &l.memory; !l.flying() && v.Mode != Guided && !m.Obeyed && !l.recovery.resuming.within(l.now, patience) {
-			l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: v.at, Obeyed: true})
+		if !l.flying() && v.Mode != Guided && !l.memory.Obeyed && !l.recovery.resuming.within(l.now, patience) {
+			l.restate(true)
 		}
 	case v.Failsafe:
 		l.release(Failsafe)

@@ -85,3 +85,11 @@ func TestAVehicleFoundOffItsLegIsLeftToAPilotIfThereIsOne(t *testing.T) {
 	one[Plan](restarted(underway(t)).send(Pilot{}, ready, going))
 	one[Plan](restarted(underway(t)).send(Pilot{}, ready, arrived))
 }
+
+func TestAStageBegunInASilenceDoesNotHideATakeover(t *testing.T) {
+	ascending := func() *rig {
+		return underway(t).send(Position{Depth: 8}, in(Hold)).wait(6, Tick{}).send(Order{Verb: survey.Surface})
+	}
+	ascending().send(ready).wantPhase(survey.Released, TakenOver)
+	restarted(ascending()).send(ready).wantPhase(survey.Released, ChangedUnseen)
+}

@@ -77,9 +77,20 @@ func (l *Loop) leaveGuided(stage survey.Stage, reason string) {
 	was := l.recovery
 	l.recovery = recovery{since: l.now, stopping: was.stopping}
 	if l.memory.Stage == survey.Holding {
-		l.recovery.resuming = was.resuming // that request may yet be granted
+		// A request for GUIDED may yet be granted. Without one, GUIDED is still the pilot's.
+		l.recovery.resuming, l.recovery.leftGuided = was.resuming, was.leftGuided
 	}
-	l.enter(survey.Recovering, stage, reason)
+	obeyed := l.memory.Stage == survey.Holding && l.memory.Obeyed
+	if l.enter(survey.Recovering, stage, reason); obeyed {
+		l.restate(true)
+	}
+}
+
+// restate records whether the vehicle has left GUIDED for the present stage, and
+// is to stay out of it. A restart goes by that.
+func (l *Loop) restate(obeyed bool) {
+	m := &l.memory
+	l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: l.vehicle.at, Obeyed: obeyed})
 }
 
 // recover takes the vehicle up. SURFACE needs a position; without one the way up
@@ -133,9 +144,8 @@ func (l *Loop) awaitPosition() {
 		l.repeat(SetMode{Hold})
 	case v.sound.before(l.now, steady) && v.fixed(l.now):
 		if l.repeat(SetMode{Guided}) {
-			// From here on a restart must not take GUIDED for the pilot's choice.
 			if r.resuming.set(l.now); m.Obeyed {
-				l.keep(&survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason, At: v.at})
+				l.restate(false)
 			}
 		}
 	}

@@ -69,6 +69,10 @@ func (a *authority) note(t *trial, r survey.Record) {
 	}
 }
 
+// save notes that the file has the node's phase. One that had lost track is of
+// use again only once a heartbeat has been judged.
+func (a *authority) save() { a.saved = !a.started || a.taken || a.mode != "" }
+
 // restart forgives a new process what its predecessor had no chance to write.
 func (a *authority) restart(m loop.Memory) {
 	if a.unsure = !a.saved; a.unsure {

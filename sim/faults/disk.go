@@ -16,25 +16,36 @@ type disk struct {
 	*survey.File
 	trial *trial
 	torn  bool // the power has gone
+	// current says that the file has the node's phase: in its log, or in its mark of being behind.
+	current bool
 }
 
 func (d *disk) Append(records []survey.Record) error {
 	if len(records) == 0 {
 		return nil
 	}
-	return d.write(func() error { return d.File.Append(records) })
+	return d.write(false, func() error { return d.File.Append(records) })
 }
 
 func (d *disk) Keep(s survey.Snapshot) error {
-	return d.write(func() error { return d.File.Keep(s) })
+	return d.write(false, func() error { return d.File.Keep(s) })
 }
 
-func (d *disk) write(transaction func() error) error {
+// SetUnwritten needs no more room than the file has.
+func (d *disk) SetUnwritten(u *survey.Unwritten) (err error) {
+	if u != nil || d.Unwritten() != nil {
+		err = d.write(true, func() error { return d.File.SetUnwritten(u) })
+	}
+	d.current = err == nil
+	return err
+}
+
+func (d *disk) write(inPlace bool, transaction func() error) error {
 	t := d.trial
 	switch {
 	case d.torn, t.active[WriteError] != nil && t.rng.IntN(2) == 0:
 		return syscall.EIO
-	case t.active[DiskFull] != nil:
+	case t.active[DiskFull] != nil && !inPlace:
 		return syscall.ENOSPC
 	case t.process.tear == 0 || t.over:
 		err := transaction()
@@ -54,18 +65,14 @@ func (d *disk) write(transaction func() error) error {
 
 // tear returns a file as a power cut in the middle of a commit may leave it.
 // bbolt writes its new pages, in any order, and only once they are down the one of
-// its first two pages that points to them.
+// its first two pages that points to them. That pointer lies in one sector.
 func tear(before, after []byte, rng *rand.Rand) []byte {
-	const sector, pageSizeAt, metaSize = 512, 24, 80
+	const sector, pageSizeAt = 512, 24
 	page := int(binary.LittleEndian.Uint32(after[pageSizeAt:]))
 	torn := bytes.Clone(after)
 	before = append(before, make([]byte, max(0, len(after)-len(before)))...)
-	if rng.IntN(2) == 0 {
-		// The pages are down, and that pointer partly or wholly so.
-		cut := rng.IntN(metaSize * 3 / 2)
-		copy(torn[cut:page], before[cut:])
-		copy(torn[page+cut:2*page], before[page+cut:])
-		return torn
+	if rng.IntN(4) == 0 {
+		return torn // it is all down, and the node never learns so
 	}
 	copy(torn[:2*page], before)
 	for at := 2 * page; at+sector <= len(torn); at += sector {

@@ -65,10 +65,15 @@ func (t *trial) restart() {
 		return
 	}
 	t.Restarts++
+	amends := node.Amends(t.disk.File, &memory)
 	t.authority.restart(memory)
 	t.legs.restart(memory)
 	t.recovery.restart()
 	t.start(worker, memory)
+	for _, r := range amends {
+		t.archive.note(r, t.world.Now)
+		t.process.recorder.Keep(r)
+	}
 	// `run` refuses a survey that is finished.
 	t.over = memory.Phase == survey.Finished
 }
@@ -98,6 +103,7 @@ func (t *trial) run(line, frame []byte) {
 		t.record()
 	})
 	t.flight.Sense(line, frame)
+	core.Recorded(p.recorder.Failure())
 	t.record()
 	if _, seen := t.cues[t.state()]; !seen {
 		t.cues[t.state()] = t.world.Now
@@ -146,8 +152,11 @@ func (t *trial) commit() {
 		downFor := p.tear
 		p.tear = 0
 		t.kill(downFor)
-	} else if p.recorder.Committed() == t.archive.records {
-		t.authority.saved, t.recovery.saved = true, t.recovery.spent
+	} else if t.disk.current {
+		t.authority.save()
+	}
+	if p.recorder.Committed() == t.archive.records {
+		t.recovery.saved = t.recovery.spent
 	}
 	t.archive.keepMap(t)
 }

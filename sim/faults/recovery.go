@@ -66,6 +66,9 @@ func (r *recovery) acted() {
 
 // note checks that the node lets go of the vehicle only when it is up, or another's.
 func (r *recovery) note(t *trial, record survey.Record) {
+	if a, ok := record.Body.(*survey.Alert); ok && a.Action == "turning back" {
+		delete(r.overdue, tooFar) // clear water comes before the way home
+	}
 	c, ok := record.Body.(*survey.PhaseChange)
 	if !ok {
 		return
