@@ -72,13 +72,14 @@ const (
 	Piloted    = "left submerged, to a pilot"
 	Disarmed   = "left submerged and disarmed"
 	Abandoned  = "left submerged and armed, with no pilot"
-	Grounded   = "touched the seabed"
+	Grounded   = "touched the seabed, sinking or where the chart was wrong"
+	Strayed    = "touched the seabed otherwise"
 	Unknowing  = "commanded after a takeover that it did not see or could not record"
 	homeWithin = 25.0 // metres
 )
 
 // Outcomes lists them. A flight has one of the first five.
-var Outcomes = []string{Recovered, Afloat, Piloted, Disarmed, Abandoned, Grounded, Unknowing}
+var Outcomes = []string{Recovered, Afloat, Piloted, Disarmed, Abandoned, Grounded, Strayed, Unknowing}
 
 // Result is what one seed did.
 type Result struct {
@@ -110,8 +111,11 @@ func (t *trial) sumUp() {
 	case t.pilot.present:
 		outcome = Piloted
 	}
-	if t.Outcomes = []string{outcome}; t.world.Grounded > 0 {
+	t.Outcomes = []string{outcome}
+	if t.world.Grounded > 0 && slices.ContainsFunc(t.Schedule, func(f Fault) bool { return f.In != "" && (f.Kind == Sink || f.Kind == Shoal || f.Kind == Rock) }) {
 		t.Outcomes = append(t.Outcomes, Grounded)
+	} else if t.world.Grounded > 0 {
+		t.Outcomes = append(t.Outcomes, Strayed)
 	}
 	if t.unseen {
 		t.Outcomes = append(t.Outcomes, Unknowing)
