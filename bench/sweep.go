@@ -90,11 +90,11 @@ func isChosen(names ...any) bool {
 	return regexp.MustCompile(*chosen).MatchString(fmt.Sprintln(names...))
 }
 
-// commands times every command through the binary. Growth is the CPU time over
-// that of the size before, a tenth as large. The ratio is the peer's CPU time,
-// or real time, over ours.
+// commands times every command through the binary, and its peer, on one core.
+// Growth is the CPU time over that of the size before, a tenth as large. The ratio
+// is the peer's CPU time, or real time, over ours.
 func commands() {
-	header("command", "input", "s", "CPU s", "MB", "growth", "beside", "its CPU s", "its MB", "ratio")
+	header("command", "input", "CPU s", "MB", "growth", "s on all cores", "beside", "its CPU s", "its MB", "ratio")
 	for _, t := range trials {
 		if t.sizes == nil {
 			t.sizes = sizes
@@ -108,6 +108,9 @@ func commands() {
 	}
 }
 
+// repeatable is the most CPU seconds of a command that is run again on all cores.
+const repeatable = 6
+
 // measure prints the trial's row for one size, and its hil's if that flew.
 func (t trial) measure(s size, before cost) cost {
 	var player *process
@@ -117,6 +120,9 @@ func (t trial) measure(s size, before cost) cost {
 		player.await("GUIDED")
 	}
 	ours := least(t.hil == "", func() cost { return s.run("reefnode "+t.command, t.until) })
+	if t.hil == "" && ours.cpu < repeatable {
+		ours.shared = least(true, func() cost { return s.run("GOMAXPROCS= reefnode "+t.command, t.until) }).wall
+	}
 	t.print(s, ours, before)
 	if player != nil {
 		if played := player.interrupt(); t.lasts != "" {
@@ -141,11 +147,13 @@ func (t trial) print(s size, ours, before cost) {
 		must(fmt.Sscan(s.expand(t.lasts), &lasts))
 		beside = []any{"real time", lasts, "", int(lasts / ours.cpu)}
 	}
-	row(append([]any{"`" + t.name + "`", s.expand(t.input), seconds(ours.wall), seconds(ours.cpu), ours.mb, growth}, beside...)...)
+	row(append([]any{"`" + t.name + "`", s.expand(t.input), seconds(ours.cpu), ours.mb, growth, seconds(ours.shared)}, beside...)...)
 }
 
 func seconds(s float64) string {
-	if s < 1 {
+	if s == 0 {
+		return ""
+	} else if s < 1 {
 		return fmt.Sprintf("%.3f", s)
 	}
 	return fmt.Sprintf("%.1f", s)

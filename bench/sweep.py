@@ -23,7 +23,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestClassifi
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern, WhiteKernel
 from sklearn.linear_model import LinearRegression, RidgeCV
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -117,10 +117,12 @@ def map_spectra(prior: str, samples: str, library: str) -> None:
 
 
 def map_labels(prior: str, labels: str) -> None:
-    """A random forest, with five folds for its accuracy."""
+    """A random forest, with five random folds and five of blocks for its accuracy."""
     scene, table = Scene(prior), pd.read_csv(labels)
     x, forest = scene.inputs[scene.cells(table)], RandomForestClassifier(random_state=0)
+    blocks = np.digitize(x[:, -2:], np.linspace(-1.7, 1.7, 8)) @ [1, 10]
     keep(cross_val_predict(forest, x, table["label"]))
+    keep(cross_val_predict(forest, x, table["label"], groups=blocks, cv=GroupKFold()))
     cover = forest.fit(x, table["label"]).predict_proba(scene.inputs)
     scene.write_map(cover, np.sqrt(cover * (1 - cover)), cover)
 

@@ -15,6 +15,7 @@ import (
 type cost struct {
 	wall, cpu float64
 	work      float64 // CPU time after its imports, if it is a script that says
+	shared    float64 // wall time of another run, on all cores
 	mb        int
 }
 
@@ -47,6 +48,11 @@ func (s size) start(line string) *process {
 	if *inputsDir != "" {
 		fmt.Fprintf(os.Stderr, "cd %s; %s\n", s.in(""), strings.Join(words, " "))
 	}
+	// Idle BLAS threads would spin, and count against the peers. GDAL is not to remember statistics.
+	environment := append(os.Environ(), "GOMAXPROCS=1", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "GDAL_PAM_ENABLED=NO")
+	if strings.Contains(words[0], "=") {
+		environment, words = append(environment, words[0]), words[1:]
+	}
 	switch words[0] {
 	case "reefnode":
 		words[0] = must(filepath.Abs(*binary))
@@ -54,8 +60,7 @@ func (s size) start(line string) *process {
 		words[0], words[1] = *python, must(filepath.Abs(words[1]))
 	}
 	p := &process{Cmd: exec.Command("time", append([]string{"-f", "peak %M"}, words...)...)}
-	// Idle BLAS threads would spin, and count against the peers. GDAL is not to remember statistics.
-	p.Dir, p.Env = s.in(""), append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "GDAL_PAM_ENABLED=NO")
+	p.Dir, p.Env = s.in(""), environment
 	p.log = bufio.NewScanner(must(p.StderrPipe()))
 	p.Stdout, p.began = p.Stderr, time.Now()
 	check(p.Start())
