@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -113,42 +112,4 @@ func (t Tables) classify(ctx context.Context, r *Result, labels []classify.Label
 // overstate the rare ones, and do not add up to areas.
 func evened(classifier string) bool {
 	return slices.Contains([]string{"gpc", "bnn", "svm"}, classifier)
-}
-
-// totalled returns the layers to write, and puts their totals in the summary.
-// Only the live map has intervals on totals, so another's are stretched to hold them.
-func (r *Result) totalled() *layers {
-	l, s := predict(r.Map), &r.Summary
-	if s.addTotals(r.Map, l); r.classified == nil || evened(s.Classifier) {
-		return r.reclass(l)
-	}
-	site, boundary := s.Totals, s.BoundaryTotals
-	s.addTotals(r.Map, r.reclass(l))
-	stretch(s.Totals, site)
-	stretch(s.BoundaryTotals, boundary)
-	return l
-}
-
-func stretch(totals, over []Total) {
-	for i, t := range over {
-		totals[i].Low, totals[i].High = min(totals[i].Low, t.Low), max(totals[i].High, t.High)
-	}
-}
-
-// reclass puts the classifier's cover in place of the live map's, if there is one.
-func (r *Result) reclass(l *layers) *layers {
-	if r.classified == nil {
-		return l
-	}
-	for cells := range slices.Chunk(r.Map.Cells(), batch/4) {
-		p := r.classified(cells)
-		for i, class := range p.Class {
-			l.class[cells[i]] = uint8(1 + class)
-			for c := range p.Classes {
-				l.cover[c].Values[cells[i]] = p.Shares[i*p.Classes+c]
-				l.coverSD[c].Values[cells[i]] = float32(math.Sqrt(float64(p.Variance[i*p.Classes+c])))
-			}
-		}
-	}
-	return l
 }

@@ -75,3 +75,21 @@ func (r *Result) spectra() ([]spectrum, error) {
 	}
 	return all, nil
 }
+
+// reclass puts the classifier's cover in place of the live map's, if there is one.
+func (r *Result) reclass(l *layers) *layers {
+	if r.classified == nil {
+		return l
+	}
+	for cells := range slices.Chunk(r.Map.Cells(), batch/4) {
+		p := r.classified(cells)
+		for i, class := range p.Class {
+			l.class[cells[i]] = uint8(1 + class)
+			for c := range p.Classes {
+				l.cover[c].Values[cells[i]] = p.Shares[i*p.Classes+c]
+				l.coverSD[c].Values[cells[i]] = float32(math.Sqrt(float64(p.Variance[i*p.Classes+c])))
+			}
+		}
+	}
+	return l
+}

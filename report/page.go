@@ -4,7 +4,6 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
-	"image/color"
 	"io"
 	"slices"
 	"sync"
@@ -27,13 +26,11 @@ var page = sync.OnceValue(func() *template.Template {
 		"length":  length,
 		"clock":   clock,
 		"seconds": func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) },
-		"hex":     hexColour,
+		"hex":     picture.Hex,
 		"class":   picture.Class,
 		"pair":    func(a, b any) [2]any { return [2]any{a, b} },
 	}).ParseFS(pageSources, "*.html"))
 })
-
-func hexColour(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 // count puts commas between a whole number's thousands.
 func count(n any) string {

@@ -98,7 +98,7 @@ func (r *Result) writeKMZ(w io.Writer, figures []figure) error {
 			keys = []picture.Key{{Name: f.Low, Colour: picture.RampStops[0]}, {Name: f.High, Colour: picture.RampStops[len(picture.RampStops)-1]}}
 		}
 		for _, key := range keys {
-			legend += fmt.Sprintf(`<br><font color="%s">■</font> %s`, hexColour(key.Colour), html.EscapeString(key.Name))
+			legend += fmt.Sprintf(`<br><font color="%s">■</font> %s`, picture.Hex(key.Colour), html.EscapeString(key.Name))
 		}
 		if !f.Background {
 			overlays = append(overlays, marks.Overlay{Name: f.Title, Legend: legend, PNG: f.png, Corners: corners})

@@ -33,3 +33,23 @@ func (s *Summary) addTotals(m *estimator.Map, l *layers) {
 		s.BoundaryHectares, s.BoundaryTotals = over(within)
 	}
 }
+
+// totalled returns the layers to write, and puts their totals in the summary.
+// Only the live map has intervals on totals, so another's are stretched to hold them.
+func (r *Result) totalled() *layers {
+	l, s := predict(r.Map), &r.Summary
+	if s.addTotals(r.Map, l); r.classified == nil || evened(s.Classifier) {
+		return r.reclass(l)
+	}
+	site, boundary := s.Totals, s.BoundaryTotals
+	s.addTotals(r.Map, r.reclass(l))
+	stretch(s.Totals, site)
+	stretch(s.BoundaryTotals, boundary)
+	return l
+}
+
+func stretch(totals, over []Total) {
+	for i, t := range over {
+		totals[i].Low, totals[i].High = min(totals[i].Low, t.Low), max(totals[i].High, t.High)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 	"net/http"
 	"slices"
@@ -34,11 +33,9 @@ type key struct {
 	Colour string `json:"colour"`
 }
 
-func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
-
 func legend(keys []picture.Key) (all []key) {
 	for _, k := range keys {
-		all = append(all, key{k.Name, hex(k.Colour)})
+		all = append(all, key{k.Name, picture.Hex(k.Colour)})
 	}
 	return all
 }
@@ -117,7 +114,7 @@ func (l *layer) draw(s sheet, name string, class int) image.Image {
 		l.Title, l.Top = "Cover of "+s.classes[class], 1
 	}
 	for _, stop := range picture.RampStops {
-		l.Ramp = append(l.Ramp, hex(stop))
+		l.Ramp = append(l.Ramp, picture.Hex(stop))
 	}
 	return picture.Ramp(l.Grid, values, l.Top)
 }

@@ -3,6 +3,7 @@
 package picture
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"iter"
@@ -61,6 +62,9 @@ func Keyed(g geo.Grid, keys []Key, key func(cell int) uint8) *image.Paletted {
 }
 
 func rgb(hex uint32) color.RGBA { return color.RGBA{byte(hex >> 16), byte(hex >> 8), byte(hex), 255} }
+
+// Hex writes a colour for a web page.
+func Hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 // Okabe and Ito's palette, in an order that suits coral, algae and sand.
 var classColours = []uint32{0xD55E00, 0x009E73, 0xF0E442, 0x0072B2, 0xCC79A7, 0x56B4E9, 0xE69F00, 0x999999}

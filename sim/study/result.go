@@ -64,7 +64,7 @@ func (g *Group) Values(m Metric) []float64 { return g.each(func(r *Run) float64 
 func (g *Group) Curve(m Metric) []Estimate {
 	curve := make([]Estimate, len(g.Marks))
 	for i := range curve {
-		curve[i] = estimate(g.each(func(r *Run) float64 { return r.Curve[i][m] }))
+		curve[i] = Mean(g.each(func(r *Run) float64 { return r.Curve[i][m] }))
 	}
 	return curve
 }
@@ -75,7 +75,7 @@ func (g *Group) Minus(other *Group, m Metric) Estimate {
 	for i, v := range other.Values(m) {
 		values[i] -= v
 	}
-	return estimate(values)
+	return Mean(values)
 }
 
 func (g *Group) each(of func(*Run) float64) []float64 {
@@ -97,13 +97,13 @@ func summarise(d *Design, runs []*Run) *Result {
 		s, _ := d.traverse(job)
 		g := &Group{Setting: s, Runs: runs[job : job+len(d.Starts)], Marks: d.marks(s), Final: map[Metric]Estimate{}, Ends: map[string]int{}}
 		for m := range metrics {
-			g.Final[m] = estimate(g.Values(m))
+			g.Final[m] = Mean(g.Values(m))
 		}
 		for _, run := range g.Runs {
 			g.Ends[run.Why]++
 		}
-		g.Samples = estimate(g.each(func(r *Run) float64 { return float64(r.Samples) })).Mean
-		g.Planning = estimate(g.each(func(r *Run) float64 { return r.Planning }))
+		g.Samples = Mean(g.each(func(r *Run) float64 { return float64(r.Samples) })).Mean
+		g.Planning = Mean(g.each(func(r *Run) float64 { return r.Planning }))
 		r.Groups = append(r.Groups, g)
 	}
 	for i, run := range runs[d.traverses():] {

@@ -15,10 +15,10 @@ func near[T ~float64](got T, want float64) bool { return math.Abs(float64(got)-w
 
 func TestSmallSums(t *testing.T) {
 	// Tables give t = 2.776 for four degrees of freedom.
-	if e := estimate([]float64{1, 2, 3, 4, 5}); e.Mean != 3 || !near(e.Margin(), 2.7764*math.Sqrt(0.5)) {
+	if e := Mean([]float64{1, 2, 3, 4, 5}); e.Mean != 3 || !near(e.Margin(), 2.7764*math.Sqrt(0.5)) {
 		t.Errorf("estimate: %+v", e)
 	}
-	if e := estimate([]float64{-1}); e.Low.Known() || verdict(e) != Unresolved {
+	if e := Mean([]float64{-1}); e.Low.Known() || verdict(e) != Unresolved {
 		t.Errorf("one start gave %+v", e)
 	}
 	if got := staysBelow([]float64{0, 10, 20, 30}, []float64{9, 1, 6, 2}, 3); !near(got, 27.5) {

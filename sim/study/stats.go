@@ -43,7 +43,8 @@ type Estimate struct {
 // Margin is half the interval's width.
 func (e Estimate) Margin() Number { return (e.High - e.Low) / 2 }
 
-func estimate(values []float64) Estimate {
+// Mean estimates the mean of one or more independent repeats.
+func Mean(values []float64) Estimate {
 	n := float64(len(values))
 	if n < 2 {
 		return Estimate{Number(values[0]), unknown, unknown}

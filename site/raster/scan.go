@@ -3,7 +3,6 @@ package raster
 import (
 	"fmt"
 	"image"
-	"iter"
 )
 
 // windowValues is the most values, over all bands, that are read at once.
@@ -99,55 +98,3 @@ func (s *scanner) cost(cells image.Rectangle) int {
 	p, grain := s.pixels(cells), s.file.pixels.grain()
 	return (ceilDiv(p.Max.X, grain.X) - p.Min.X/grain.X) * (ceilDiv(p.Max.Y, grain.Y) - p.Min.Y/grain.Y)
 }
-
-// BandMeans returns the mean of each band's valid pixels, or NaN if it has none.
-func (f *File) BandMeans() ([]float64, error) {
-	if _, apart := f.pixels.(*stack); apart && len(f.Bands) > 1 {
-		return f.meansInTurn()
-	}
-	sums, counts := make([]float64, len(f.Bands)), make([]float64, len(f.Bands))
-	s := scanner{file: f, bands: len(f.Bands), limit: f.limit, under: f.bounds().Intersect}
-	s.visit = func(_ image.Rectangle, w window) error {
-		return share(len(w.bands), func(bands iter.Seq[int]) error {
-			for band := range bands {
-				sum, count := sumValid(w.bands[band])
-				sums[band] += sum
-				counts[band] += float64(count)
-			}
-			return nil
-		})
-	}
-	if err := s.scan(f.bounds()); err != nil {
-		return nil, f.fault(err)
-	}
-	for i := range sums {
-		sums[i] /= counts[i]
-	}
-	return sums, nil
-}
-
-// meansInTurn suits bands in files of their own, which are then read in fewer, larger windows.
-func (f *File) meansInTurn() (means []float64, err error) {
-	for i := range f.Bands {
-		band := f.Select([]int{i})
-		band.Progress = func(share float64) { f.report((float64(i) + share) / float64(len(f.Bands))) }
-		mean, err := band.BandMeans()
-		if err != nil {
-			return nil, err
-		}
-		means = append(means, mean[0])
-	}
-	return means, nil
-}
-
-func sumValid(values []float32) (sum float64, count int) {
-	for _, v := range values {
-		if !isNaN(v) {
-			sum += float64(v)
-			count++
-		}
-	}
-	return sum, count
-}
-
-func isNaN(v float32) bool { return v != v } //nolint:gocritic,staticcheck // spares a conversion in the hot loops

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"reefnode/internal/decimal"
 )
 
 // isMissing recognises how R, Python and spreadsheets write an absent value.
@@ -22,34 +24,11 @@ func isNumber(cell string) bool {
 
 // parseNumber reads a finite number with either decimal mark.
 func parseNumber(cell string) (float64, bool) {
-	if v, ok := plainDecimal(cell); ok {
+	if v, size := decimal.Prefix(cell); size > 0 && size == len(cell) {
 		return v, true
 	}
 	v, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, ",", ".", 1), "\u2212", "-", 1), 64)
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32 && !strings.Contains(cell, "_")
-}
-
-// plainDecimal reads the likes of -0.0421, which nearly every cell is, far
-// sooner than strconv. Up to 15 digits and their power of ten are exact, so the
-// quotient is correctly rounded.
-func plainDecimal(cell string) (float64, bool) {
-	text, negative := strings.CutPrefix(cell, "-")
-	whole, point := int64(0), len(text)-1
-	for i, c := range []byte(text) {
-		switch {
-		case c-'0' <= 9 && i < 15:
-			whole = 10*whole + int64(c-'0')
-		case c == '.' && i > 0 && point == len(text)-1:
-			point = i
-		default:
-			return 0, false
-		}
-	}
-	v := float64(whole) / math.Pow10(len(text)-1-point)
-	if negative {
-		v = -v
-	}
-	return v, text != ""
 }
 
 // markUse records how a file's numbers have used the point or the comma.
