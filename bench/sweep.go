@@ -62,7 +62,7 @@ var trials = []trial{
 	{name: "sim", input: "$cells cells, $metres m", command: "sim reef.site" + fromTruth + "--distance $metres --out out/sim", lasts: "$metres"},
 	{name: "sim --vehicles 4", input: "$cells cells, $short m each", command: "sim reef.site" + fromTruth + "--distance $short --vehicles 4 --out out/sim", lasts: "$short"},
 	{name: "sim --sensors camera", input: "$cells cells, $short m", command: "sim camera.site --truth-cover cover.tif --start $start --distance $short --out out/sim", lasts: "$short"},
-	{name: "study", input: "$cells cells, 12 runs", command: "study reef.site" + fromTruth + "--planner default,info-gain,lawnmower --model default --starts 4 --out out/study"},
+	{name: "study", input: "$cells cells, 6 runs", command: "study reef.site" + fromTruth + "--planner default,info-gain,lawnmower --model default --starts 2 --out out/study"},
 	{name: "plan", input: "$cells cells, $metres m", command: "plan reef.site --start $start --distance $metres --out out/route.gpx"},
 	{name: "check", input: "$cells cells", command: "check reef.site --survey out/dive.db --distance 500" + onPorts, hil: toPorts + "--speedup 5 --param SYSID_MYGCS=1 --param FS_GCS_ENABLE=4"},
 	{name: "run", input: "$cells cells, $short m at 10 Hz", command: "run reef.site --survey out/dive.db --distance $short --auto-start --clock autopilot --console 127.0.0.1:0" + onPorts, hil: toPorts + "--rate 10 --speedup 300 --lockstep", lasts: "$short"},

@@ -17,6 +17,7 @@ import (
 )
 
 func main() {
+	spareMemory()
 	command, err := root().ExecuteC()
 	if err == nil {
 		return
