@@ -44,8 +44,8 @@ type Options struct {
 type Ordeal interface {
 	// Prepare comes before the survey is created.
 	Prepare(*Fleet)
-	// Fly records the flight in the survey at path, and calls stepped after each step.
-	Fly(ctx context.Context, f *Flight, path string, stepped func()) error
+	// Fly records the fleet's one flight in the survey at path, and calls stepped after each step.
+	Fly(ctx context.Context, path string, stepped func()) error
 	// Tell adds what happened to the result.
 	Tell(*report.Summary)
 }
@@ -103,7 +103,7 @@ func publish(ctx context.Context, o Options, fleet *Fleet, albums []*survey.Albu
 		}
 		lead, curve := fleet.Flights[0], newCurve(fleet)
 		if o.Ordeal != nil {
-			err = o.Ordeal.Fly(ctx, lead, paths[0], func() { fleet.landedAt = lead.World.Now; curve.follow() })
+			err = o.Ordeal.Fly(ctx, paths[0], func() { fleet.landedAt = lead.World.Now; curve.follow() })
 		} else {
 			err = fleet.fly(ctx, paths, func() {
 				if curve.follow(); o.Watch != nil {

@@ -93,3 +93,9 @@ func TestAStageBegunInASilenceDoesNotHideATakeover(t *testing.T) {
 	ascending().send(ready).wantPhase(survey.Released, TakenOver)
 	restarted(ascending()).send(ready).wantPhase(survey.Released, ChangedUnseen)
 }
+
+func TestAnAscentDoesNotTakeUpAgainAfterThePilotsSurface(t *testing.T) {
+	r := underway(t).send(Position{Depth: 8}, in(Hold), Leak{}, in(Surface)).wait(2, Position{Depth: 8}, in(Hold))
+	r.quiet()
+	r.wantPhase(survey.Released, TakenOver)
+}

@@ -108,6 +108,10 @@ func (l *Loop) recover() {
 	if l.memory.Stage == survey.Surfacing && v.Mode == Guided && (v.lost(l.now) || r.asked > retries || v.Kind == Boat) {
 		l.leaveGuided(survey.Ascending, l.memory.Reason)
 	}
+	// Whoever chose SURFACE, ALT_HOLD at depth after it can only be the pilot's.
+	if l.memory.Stage == survey.Ascending && v.Mode == Surface {
+		l.enter(survey.Recovering, survey.Surfacing, l.memory.Reason)
+	}
 	surfacing := l.memory.Stage == survey.Surfacing
 	// Nothing may act on the depth until one has been reported.
 	sounded := v.sounded.within(l.now, fresh)

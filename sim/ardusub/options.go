@@ -20,6 +20,9 @@ const (
 // Models lists the models by name.
 var Models = []string{string(GPSSub), string(DVLSub), string(Boat)}
 
+// DefaultEndurance outlasts any survey.
+const DefaultEndurance = 100 * time.Hour
+
 // Options describes a vehicle and its water.
 type Options struct {
 	Start  geo.LatLon
@@ -39,7 +42,7 @@ type Options struct {
 	// where it is not known. Without it the sea is bottomless, and the vehicle has
 	// no rangefinder.
 	Seabed func(geo.LatLon, time.Duration) float64
-	// Endurance is how long a full battery lasts while armed; default 100 hours.
+	// Endurance is how long a full battery lasts while armed.
 	Endurance time.Duration
 
 	// Params overrides parameters; see CheckParam.

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bluenviron/gomavlib/v3/pkg/dialects/common"
 )
@@ -31,7 +30,7 @@ const (
 func (o Options) params() map[string]float64 {
 	p := map[string]float64{
 		myGCS: 255, onGCSLoss: 0, o.Model.cutParam(): 0, "FS_CRASH_CHECK": 0,
-		monitor: 4, capacity: amps * 1000 * cmp.Or(o.Endurance, 100*time.Hour).Hours(), lowVolts: 0, onLow: 0, "BATT_FS_CRT_ACT": 0,
+		monitor: 4, capacity: amps * 1000 * cmp.Or(o.Endurance, DefaultEndurance).Hours(), lowVolts: 0, onLow: 0, "BATT_FS_CRT_ACT": 0,
 	}
 	if o.Model == Boat {
 		maps.Copy(p, map[string]float64{boatAction: 2, "FS_THR_ENABLE": 1, "FS_EKF_ACTION": 1})

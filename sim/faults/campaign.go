@@ -99,5 +99,5 @@ func (t *trial) flyIn(ctx context.Context, dir string, w *sim.World, mission sur
 	if err != nil {
 		return err
 	}
-	return t.Fly(ctx, t.flight, paths[0], func() {})
+	return t.Fly(ctx, paths[0], func() {})
 }

@@ -66,7 +66,7 @@ func (t *trial) restart() {
 	}
 	t.Restarts++
 	amends := node.Amends(t.disk.File, &memory)
-	t.authority.restart(memory)
+	t.authority.restart(t, memory)
 	t.legs.restart(memory)
 	t.recovery.restart()
 	t.start(worker, memory)
@@ -110,8 +110,12 @@ func (t *trial) run(line, frame []byte) {
 	}
 	stopped := p.stop > 0 && core.Loop.Safe()
 	// The commit is another goroutine's work, so a kill may come between a step and it.
-	if (stopped || p.recorder.Due(core.Now())) && !t.killDue() {
+	switch {
+	case t.killDue():
+	case stopped || p.recorder.Due(core.Now()):
 		t.commit()
+	case p.recorder.Failure() == nil:
+		t.authority.save() // it had its chance
 	}
 	if stopped {
 		t.kill(p.stop)

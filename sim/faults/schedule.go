@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -70,10 +71,8 @@ func seconds(s float64) time.Duration { return time.Duration(math.Round(s * floa
 
 // horizon guesses how many seconds a mission will last.
 func horizon(s sim.Scene, m survey.Mission) float64 {
-	least := 6 * 3600.0
-	for _, limit := range []float64{
-		m.Distance / m.Cruise(), m.Time.Seconds(), float64(m.Samples) * 80 / m.Cruise(), s.Endurance.Seconds() * min(m.Battery, 100-m.Reserve) / 100,
-	} {
+	least := cmp.Or(s.Endurance, ardusub.DefaultEndurance).Seconds() * min(cmp.Or(m.Battery, 100), 100-m.Reserve) / 100
+	for _, limit := range []float64{m.Distance / m.Cruise(), m.Time.Seconds(), float64(m.Samples) * 80 / m.Cruise()} {
 		if limit > 0 {
 			least = min(least, limit)
 		}

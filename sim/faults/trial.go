@@ -68,7 +68,7 @@ func (t *trial) Prepare(fleet *sim.Fleet) {
 func (t *trial) Tell(s *report.Summary) { s.Faults = &t.Result }
 
 // Fly runs to the flight's end, or to its first violation.
-func (t *trial) Fly(ctx context.Context, _ *sim.Flight, path string, stepped func()) error {
+func (t *trial) Fly(ctx context.Context, path string, stepped func()) error {
 	if err := t.begin(path); err != nil {
 		return err
 	}
@@ -144,7 +144,8 @@ func (t *trial) step() {
 	t.checkCommitted()
 
 	busy := !t.process.alive || t.commanding() || t.active[HandBack] != nil
-	if state := t.state(); state == survey.Standby.String() {
+	if t.state() == survey.Standby.String() {
+		busy = busy || t.world.Now < idleLimit // a first fix takes time
 		for _, f := range t.active {
 			busy = busy || !f.ForGood
 		}
@@ -153,7 +154,11 @@ func (t *trial) step() {
 		t.busyAt = t.world.Now
 	}
 	t.over = t.over || t.process.alive && t.flight.Core.Loop.Done() || t.world.Now-t.busyAt > idleLimit && !t.awaited()
-	if !t.over && t.world.Now > t.limit {
+	// Nothing can be asked of a node that a --fail has cut off for good.
+	if t.over || t.world.Now <= t.limit {
+		return
+	}
+	if t.over = true; t.flight.Core.Now()-t.witness.beatAt < time.Minute {
 		t.violate(Recovery, "the flight has not ended, and the node is %s", t.state())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reefnode/node"
+	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/sim"
 	"reefnode/sim/ardusub"
@@ -48,7 +49,8 @@ func (r reefs) draw(seed uint64) (*sim.World, survey.Mission, error) {
 		scene, m := vary(w, rng)
 		// What the node would refuse on deck is drawn again.
 		worker, err := node.NewWorker(w.Site, m)
-		if err != nil || worker.Prepare(scene.Start) == nil {
+		wet := loop.ChartAtLowWater(w.Site.Chart, m).Check(w.Site.Grid.Project(scene.Start)) == nil
+		if err != nil || wet && worker.Prepare(scene.Start) == nil {
 			return w.With(scene), m, err
 		}
 	}
