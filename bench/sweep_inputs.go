@@ -25,8 +25,8 @@ type size struct {
 }
 
 var (
-	usual = size{"usual", 7001, 100, 2000}
-	sizes = []size{{"small", 7000, 32, 200}, usual, {"large", 7002, 316, 20_000}}
+	usual = size{"usual", 8101, 100, 2000}
+	sizes = []size{{"small", 8100, 32, 200}, usual, {"large", 8102, 316, 20_000}}
 )
 
 func (s size) in(name string) string {
