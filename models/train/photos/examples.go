@@ -12,11 +12,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"reefnode/internal/still"
+	"reefnode/internal/whole"
 	"reefnode/models/photo"
 )
 
 // folderTiles is how many tiles stand for a photo that has one label.
 const folderTiles = 24
+
+// heldWhole is how many photos keep every tile in memory, at a third of a megabyte each.
+const heldWhole = 200
 
 // example is a labelled photo.
 type example struct {
@@ -25,6 +29,50 @@ type example struct {
 	colour  [3]float64
 	marks   []mark
 	cover   []float64 // the share of its marks in each class
+	gist    []float32 // of the last view
+	// again encodes the photo, once views has only the marked tiles.
+	again func(view int) (photo.Tiles, error)
+}
+
+// lighten drops the tiles that have no mark. Fits do not read them, and
+// validation does once.
+func (x *example) lighten(s *shot, e photo.Encoder, balances []photo.Balance) {
+	var kept []int
+	for i, m := range x.marks {
+		if x.marks[i].tile = slices.Index(kept, m.tile); x.marks[i].tile < 0 {
+			x.marks[i].tile, kept = len(kept), append(kept, m.tile)
+		}
+	}
+	for view, all := range x.views {
+		few := photo.Tiles{Across: len(kept), Down: 1, Width: all.Width, Values: make([]float32, len(kept)*all.Width)}
+		for i, tile := range kept {
+			copy(few.Row(i), all.Row(tile))
+		}
+		x.views[view] = few
+	}
+	x.again = func(view int) (photo.Tiles, error) {
+		p, err := s.decode(e)
+		if err != nil {
+			return photo.Tiles{}, whole.Blame(s.path, err)
+		}
+		return e.Encode(p, balances[view])
+	}
+}
+
+// allTiles returns the whole of a view.
+func (x *example) allTiles(view int) (photo.Tiles, error) {
+	if x.again != nil {
+		return x.again(view)
+	}
+	return x.views[view], nil
+}
+
+func (s *shot) decode(e photo.Encoder) (*photo.Picture, error) {
+	file, err := still.Read(s.path)
+	if err != nil {
+		return nil, err
+	}
+	return photo.Decode(file, e.Least())
 }
 
 // mark is one label in one tile.
@@ -41,11 +89,7 @@ func each(ctx context.Context, shots []*shot, e photo.Encoder, visit func(int, *
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			file, err := still.Read(s.path)
-			if err != nil {
-				return err
-			}
-			p, err := photo.Decode(file, e.Least())
+			p, err := s.decode(e)
 			if err == nil {
 				err = visit(i, p)
 			}
@@ -76,6 +120,7 @@ func newExample(s *shot, p *photo.Picture, e photo.Encoder, balances []photo.Bal
 		x.views = append(x.views, tiles)
 	}
 	tiles := x.views[0]
+	x.gist = gist(x.views[len(balances)-1])
 	if s.folder != "" {
 		all := rand.New(rand.NewPCG(1, 1)).Perm(tiles.Across * tiles.Down)
 		for _, tile := range all[:min(folderTiles, len(all))] {

@@ -11,7 +11,7 @@ import (
 	"reefnode/models/photo"
 )
 
-// Limits on the labelled photos, all of whose features are held in memory.
+// Limits on the labelled photos.
 const (
 	fewestLabelled = 2 * outerFolds
 	mostLabelled   = 4000
@@ -77,7 +77,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	// Photos are compared unbalanced if they may be, as other light is worth labelling too.
 	var known [][]float32
 	for _, e := range examples {
-		known = append(known, gist(e.views[len(balances)-1]))
+		known = append(known, e.gist)
 	}
 	if r.Suggested, err = suggest(ctx, unlabelled, known, encoder, balances[len(balances)-1], o.Suggest); err != nil || o.Out == "" {
 		return r, err
@@ -107,7 +107,9 @@ func (r *Result) read(ctx context.Context, shots []*shot, o Options, e photo.Enc
 	}
 	examples := make([]*example, len(shots))
 	r.Skipped, err = each(ctx, shots, e, func(i int, p *photo.Picture) (err error) {
-		examples[i], err = newExample(shots[i], p, e, balances, l)
+		if examples[i], err = newExample(shots[i], p, e, balances, l); examples[i] != nil && i >= heldWhole {
+			examples[i].lighten(shots[i], e, balances)
+		}
 		return err
 	})
 	examples = slices.DeleteFunc(examples, func(e *example) bool { return e == nil })

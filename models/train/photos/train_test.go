@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,33 @@ func TestShuffledLabelsAreNotLearnt(t *testing.T) {
 	examples := randomExamples(30, 60, rng)
 	if _, e, err := validate(t.Context(), examples); err != nil || e.Model.All < 0.95*e.MeanCover.All {
 		t.Errorf("%+v, %v", e, err)
+	}
+}
+
+func TestDroppingUnmarkedTilesChangesNoResult(t *testing.T) {
+	dir, rng := t.TempDir(), rand.New(rand.NewPCG(3, 3))
+	for i := range 12 {
+		shares := []float32{0.1, 0.1, 0.1}
+		shares[i%3] = 0.8
+		put(t, filepath.Join(dir, classes[i%3], fmt.Sprint(i, ".jpg")), seabed.JPEG(painter.Draw(shares, 3, rng).RGBA))
+	}
+	o, balances := Options{Folders: []string{dir}, Out: "model.onnx"}, []photo.Balance{photo.White, photo.None}
+	shots, _, err := gather(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples, err := new(Result).read(t.Context(), shots, o, photo.Encoder{}, balances)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantModel, wantErrors, _ := validate(t.Context(), examples)
+	for i, e := range examples {
+		if e.lighten(shots[i], photo.Encoder{}, balances); len(e.views[0].Values) != folderTiles*e.views[0].Width {
+			t.Fatalf("%d values are held", len(e.views[0].Values))
+		}
+	}
+	if model, errs, err := validate(t.Context(), examples); err != nil || !reflect.DeepEqual(model, wantModel) || !reflect.DeepEqual(errs, wantErrors) {
+		t.Errorf("errors %v, and %v with every tile: %v", errs, wantErrors, err)
 	}
 }
 

@@ -116,7 +116,11 @@ func validate(ctx context.Context, examples []*example) (final fitted, errs Erro
 			}
 			byColour, byNothing := linear(training, 3), linear(training, 0)
 			for _, e := range held {
-				truths[fold], model[fold] = append(truths[fold], e.cover), append(model[fold], cover(f.head, e.views[f.view].Values))
+				tiles, err := e.allTiles(f.view)
+				if err = cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
+				truths[fold], model[fold] = append(truths[fold], e.cover), append(model[fold], cover(f.head, tiles.Values))
 				colour[fold], mean[fold] = append(colour[fold], byColour(e)), append(mean[fold], byNothing(e))
 			}
 			return nil
