@@ -111,13 +111,17 @@ func pointLabels() {
 					}
 					p := learn(labels)(s.scorer.Cells)
 					cover, totals, held := estimator.Moments{Width: p.Classes, Mean: p.Shares}, make([]float64, p.Classes), 0.0
+					classes := estimator.Moments{Width: p.Classes, Mean: make([]float32, len(p.Shares))}
+					for cell, class := range p.Class {
+						classes.Mean[cell*p.Classes+class] = 1
+					}
 					for i, truth := range s.scorer.Cover {
 						miss := float64(p.Shares[i] - truth)
 						if totals[i%p.Classes] += miss / float64(len(p.Class)); miss*miss <= estimator.Z90*estimator.Z90*float64(p.Variance[i]) {
 							held += 1 / float64(len(p.Shares))
 						}
 					}
-					floats.AddScaled(sums, 1/float64(repeats), []float64{s.scorer.MacroF1(cover), s.scorer.CoverRMSE(cover), floats.Norm(totals, math.Inf(1)), held})
+					floats.AddScaled(sums, 1/float64(repeats), []float64{s.scorer.MacroF1(classes), s.scorer.CoverRMSE(cover), floats.Norm(totals, math.Inf(1)), held})
 				}
 				row(s.name, count, name, fmt.Sprintf("%.3f | %.3f | %.3f | %.2f", sums[0], sums[1], sums[2], sums[3]))
 			}

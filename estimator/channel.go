@@ -95,7 +95,7 @@ func (c *channel) expected(cell, j int) float32 {
 // observations reads ledger rows, or all of them if rows is nil.
 func (c *channel) observations(rows []int) []gp.Observation {
 	if rows == nil {
-		rows = everyIndex(len(c.ledger.Cells))
+		rows = c.ledger.byCell()
 	}
 	n := c.layout.Outputs
 	values := make([]float32, len(rows)*n)

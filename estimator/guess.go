@@ -112,21 +112,23 @@ func pick(values []float32, indices []int) []float32 {
 // weighGuess sets the guess's weight by generalised least squares under the
 // current kernel. Beforehand it is as likely to be 0 as to be near 0.2, give or
 // take 0.3; the result is the mean over both cases.
-func (c *channel) weighGuess() {
+func (c *channel) weighGuess(rows [][]int) {
 	const mean, variance = 0.2, 0.3 * 0.3
-	if c.guess == nil {
+	if c.guess == nil || rows == nil {
 		return
 	}
 	c.fit.GuessWeight = 0
 	n := c.layout.Outputs
-	both := c.observations(nil)
-	for i, o := range both {
-		both[i].Values = slices.Grow(slices.Clip(o.Values), n)
-		for j := range n {
-			both[i].Values = append(both[i].Values, c.output(j, c.guess[j][o.Point]))
+	batches := c.batches(rows)
+	for _, both := range batches {
+		for i, o := range both {
+			both[i].Values = slices.Grow(slices.Clip(o.Values), n)
+			for j := range n {
+				both[i].Values = append(both[i].Values, c.output(j, c.guess[j][o.Point]))
+			}
 		}
 	}
-	gram := gp.Gram(c.inputs(), c.kernel(), both)
+	gram := gp.Gram(c.inputs(), c.kernel(), batches)
 	precision, pull := 1/variance, mean/variance
 	for j := range n {
 		precision += float64(gram[(n+j)*2*n+n+j]) * c.prior.Freedom / float64(n)

@@ -1,6 +1,8 @@
 package estimator
 
 import (
+	"slices"
+
 	"reefnode/estimator/gp"
 	"reefnode/site/geo"
 )
@@ -35,6 +37,28 @@ func newLedger(width int, shared float64) *ledger {
 }
 
 func (l *ledger) row(i int) []float64 { return l.Sums[i*(l.width+2) : (i+1)*(l.width+2)] }
+
+// byCell lists the rows in order of cell, in which a large site is read far faster.
+func (l *ledger) byCell() []int {
+	keys := make([]int64, len(l.Cells))
+	for row, cell := range l.Cells {
+		keys[row] = int64(cell)<<32 | int64(row)
+	}
+	slices.Sort(keys)
+	rows := make([]int, len(keys))
+	for i, key := range keys {
+		rows[i] = int(int32(key))
+	}
+	return rows
+}
+
+func (l *ledger) rowsOf(observations []gp.Observation) []int {
+	rows := make([]int, len(observations))
+	for i, o := range observations {
+		rows[i] = int(l.rowOf[int32(o.Point)])
+	}
+	return rows
+}
 
 // open returns a cell's row, to be added to.
 func (l *ledger) open(cell int) []float64 {

@@ -88,17 +88,30 @@ func (c *channel) refit() {
 	if c.wary {
 		c.adopt(Fit{Doubt: c.doubts()})
 	}
-	c.weighGuess()
-	switch k := gp.Fit(c.inputs(), c.prior, c.observations(nil)).(type) {
+	// The rest reads only a bounded choice of the cells.
+	var rows [][]int
+	for _, batch := range gp.Batches(c.inputs(), c.observations(nil)) {
+		rows = append(rows, c.ledger.rowsOf(batch))
+	}
+	c.weighGuess(rows)
+	switch k := gp.Fit(c.inputs(), c.prior, c.batches(rows)...).(type) {
 	case *gp.Additive:
 		c.fit.Additive = k
 	case *gp.Product:
 		c.fit.Product = k
 	}
-	c.weighGuess()
+	c.weighGuess(rows)
 	if c.calibrated {
 		c.fit.Spread = c.spreads()
 	}
+}
+
+// batches reads groups of ledger rows.
+func (c *channel) batches(rows [][]int) (all [][]gp.Observation) {
+	for _, some := range rows {
+		all = append(all, c.observations(some))
+	}
+	return all
 }
 
 // A cell with fewer effective samples than this may be one wild reading.
@@ -112,15 +125,11 @@ func (c *channel) doubts() map[int]float32 {
 		fewest = 12 // cells, below which there is no telling which are odd
 		limit  = 12 // times the median squared miss
 	)
-	if len(c.observations(nil)) < fewest {
-		return nil
-	}
 	type miss struct {
 		cell             int
 		square, variance float32
 	}
-	var misses []miss
-	var ratios []float32
+	misses, ratios := make([]miss, 0, len(c.ledger.Cells)), make([]float32, 0, len(c.ledger.Cells))
 	c.posterior().Surprise(func(cell int, residuals []float32, variance float32) {
 		var square float32
 		for _, r := range residuals {
@@ -128,6 +137,9 @@ func (c *channel) doubts() map[int]float32 {
 		}
 		misses, ratios = append(misses, miss{cell, square, variance}), append(ratios, square/variance)
 	})
+	if len(ratios) < fewest {
+		return nil
+	}
 	slices.Sort(ratios)
 	allowed := limit * ratios[len(ratios)/2]
 	doubt := map[int]float32{}

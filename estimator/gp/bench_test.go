@@ -31,6 +31,6 @@ func BenchmarkFit(b *testing.B) {
 	in := lattice(rng, 100, 5)
 	observed := observe(rng, in, 1000, 3, 0.2)
 	for b.Loop() {
-		Fit(in, Hyperprior{typical(5), 0.5, 2, 12}, observed)
+		Fit(in, Hyperprior{typical(5), 0.5, 2, 12}, Batches(in, observed)...)
 	}
 }

@@ -16,13 +16,13 @@ import (
 type chain struct {
 	across, among pairs // to the watched points, and to the observed
 
-	observed     []int
-	rows         []float32 // of the process, as they were for each of observed
-	white, z, v  matrix
-	prior        []float32
-	mean         matrix // a row per output
-	explained    []float32
-	k, minusLead matrix
+	order, observed []int     // the process's rows in the order taken, and their points
+	rows            []float32 // of the process, as they were when they were taken
+	white, z, v     matrix
+	prior           []float32
+	mean            matrix // a row per output
+	explained       []float32
+	k, minusLead    matrix
 }
 
 func newChain(p *Process, points []int) *chain {
@@ -38,38 +38,44 @@ func newChain(p *Process, points []int) *chain {
 // predict catches up with the process, and stores its posterior at the points.
 func (c *chain) predict(p *Process, points []int, into *Prediction) {
 	width, valid := 1+p.outputs, 0
-	stands := func(i int) bool { return slices.Equal(c.rows[i*width:][:width], p.row(c.observed[i])) }
-	for valid < len(c.observed) && stands(valid) {
+	stands := func(i int) bool { return slices.Equal(c.rows[i*width:][:width], p.rows[c.order[i]*width:][:width]) }
+	for valid < len(c.order) && stands(valid) {
 		valid++
 	}
-	var same, changed []int
-	for i := valid; i < len(c.observed); i++ {
+	var again, changed []int
+	for i := valid; i < len(c.order); i++ {
 		if stands(i) {
-			same = append(same, c.observed[i])
+			again = append(again, c.order[i])
 		} else {
-			changed = append(changed, c.observed[i])
+			changed = append(changed, c.order[i])
 		}
 	}
-	fresh := p.points[len(c.observed):]
-	if valid < len(c.observed) {
+	for row := len(c.order); row < len(p.points); row++ {
+		changed = append(changed, row)
+	}
+	if valid < len(c.order) {
 		c.cut(valid, width)
 	}
-	for _, point := range slices.Concat(same, changed, fresh) {
-		c.extend(p, point, points)
+	for _, row := range append(again, changed...) {
+		c.extend(p, row, points)
 	}
-	for i, prior := range c.prior {
-		into.Variance[i] = max(prior-c.explained[i], 0)
+	variances := into.Variance[:len(c.prior)]
+	for i, explained := range c.explained[:len(variances)] {
+		if variances[i] = c.prior[i] - explained; variances[i] < 0 {
+			variances[i] = 0
+		}
 	}
 	for j := range p.outputs {
-		for i, mean := range c.mean.row(j) {
-			into.Mean[i*p.outputs+j] = mean
+		means, at := into.Mean, j
+		for _, mean := range c.mean.row(j) {
+			means[at], at = mean, at+p.outputs
 		}
 	}
 }
 
 // cut keeps the first n observations. The sums start afresh, so that no rounding builds up.
 func (c *chain) cut(n, width int) {
-	c.observed, c.rows = c.observed[:n], c.rows[:n*width]
+	c.order, c.observed, c.rows = c.order[:n], c.observed[:n], c.rows[:n*width]
 	for _, m := range []*matrix{&c.white, &c.z, &c.v} {
 		m.shape(n, m.cols)
 	}
@@ -81,9 +87,9 @@ func (c *chain) cut(n, width int) {
 
 // extend conditions on one more observation. With l = W·k(N, point), its row of z is
 // (y − lᵀz)/d and that of V is (k − lᵀV)/d, for the d of [matrix.whitenRow].
-func (c *chain) extend(p *Process, point int, points []int) {
-	n, row := len(c.observed), p.row(point)
-	c.observed, c.rows = append(c.observed, point), append(c.rows, row...)
+func (c *chain) extend(p *Process, index int, points []int) {
+	n, row := len(c.order), p.row(p.points[index])
+	c.order, c.observed, c.rows = append(c.order, index), append(c.observed, p.points[index]), append(c.rows, row...)
 	c.among.cross(&c.k, p.kernel, c.observed[n:], c.observed)
 	c.minusLead.shape(1, n)
 	c.white.grow()

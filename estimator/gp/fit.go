@@ -33,12 +33,10 @@ func (h Hyperprior) Allows(k Kernel) bool {
 	return slices.EqualFunc(params, medians, func(p, median *float64) bool { return math.Abs(math.Log(*p / *median)) < h.limit()+0.1 })
 }
 
-// Fit returns the most probable kernel given observations, which it reads in
-// the order of their points. Its cost is bounded: from a large set it takes a
-// scattered sample, for the long lengths, and some clusters, for the short.
-func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
+// Fit returns the most probable kernel given some [Batches] of observations.
+func Fit(in Inputs, prior Hyperprior, batches ...[]Observation) Kernel {
 	k, params := prior.Median.free()
-	if len(observations) == 0 {
+	if len(batches) == 0 {
 		return k
 	}
 	median := make([]float64, len(params))
@@ -46,7 +44,6 @@ func Fit(in Inputs, prior Hyperprior, observations []Observation) Kernel {
 		median[i] = math.Log(*p)
 	}
 	e := evidence{pairs: pairs{in: in}, kernel: k, params: params, freedom: prior.Freedom}
-	batches := batches(in, observations)
 
 	set := func(logs []float64) {
 		for i, p := range params {
@@ -97,14 +94,14 @@ func minimise(start []float64, steps int, cost func(x, gradient []float64) float
 	return best
 }
 
-// Gram returns YᵀK⁻¹Y for the observations' values Y, row by row, over the same
-// bounded choice of them that Fit reads. It is what generalised least squares
+// Gram returns YᵀK⁻¹Y for the observations' values Y, row by row, summed over
+// some [Batches]. It is what generalised least squares
 // between the columns of Y needs.
-func Gram(in Inputs, k Kernel, observations []Observation) []float32 {
+func Gram(in Inputs, k Kernel, batches [][]Observation) []float32 {
 	e := evidence{pairs: pairs{in: in}, kernel: k}
 	var gram matrix
-	gram.zero(len(observations[0].Values), len(observations[0].Values))
-	for _, batch := range batches(in, observations) {
+	gram.zero(len(batches[0][0].Values), len(batches[0][0].Values))
+	for _, batch := range batches {
 		e.load(batch)
 		e.t.transposed(&e.z, 1)
 		gram.add(&e.t, &e.z)
@@ -112,30 +109,34 @@ func Gram(in Inputs, k Kernel, observations []Observation) []float32 {
 	return gram.data
 }
 
-// batches picks the groups of observations whose likelihoods are multiplied.
-func batches(in Inputs, observations []Observation) [][]Observation {
+// Batches picks the groups of observations whose likelihoods are multiplied, whatever
+// their order. That bounds the cost of a fit: from a large set it takes a scattered
+// sample, for the long lengths, and some clusters, for the short.
+func Batches(in Inputs, observations []Observation) [][]Observation {
 	const whole, clusters, clusterSize = 320, 4, 96
-	rest := slices.SortedFunc(slices.Values(observations), func(a, b Observation) int { return a.Point - b.Point })
+	rest := slices.Clone(observations)
+	slices.SortFunc(rest, func(a, b Observation) int { return a.Point - b.Point })
 	if len(rest) <= whole {
-		return [][]Observation{rest}
+		return slices.Collect(slices.Chunk(rest, whole))
 	}
 	rand.New(rand.NewPCG(2, 2)).Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
 	picked := [][]Observation{rest[:whole]}
 	rest = rest[whole:]
+	keys, spare := make([]uint64, len(rest)), make([]Observation, len(rest))
 	for len(picked) <= clusters && len(rest) >= clusterSize {
 		x0, y0 := in.place(rest[len(rest)/2].Point)
 		// Each key is a distance, whose bits are in the same order, and then an index.
-		keys := make([]uint64, len(rest))
+		keys = keys[:len(rest)]
 		for i, o := range rest {
 			x, y := in.place(o.Point)
 			keys[i] = uint64(math.Float32bits((x-x0)*(x-x0)+(y-y0)*(y-y0)))<<32 | uint64(i)
 		}
 		slices.Sort(keys)
-		nearest := make([]Observation, len(rest))
 		for i, key := range keys {
-			nearest[i] = rest[uint32(key)]
+			spare[i] = rest[uint32(key)]
 		}
-		picked, rest = append(picked, nearest[:clusterSize]), nearest[clusterSize:]
+		copy(rest, spare)
+		picked, rest = append(picked, rest[:clusterSize]), rest[clusterSize:]
 	}
 	return picked
 }

@@ -75,7 +75,7 @@ func TestBatchesAreBoundedDisjointAndIgnoreOrder(t *testing.T) {
 	in := lattice(rng, 60, 1)
 	observed := observe(rng, in, 3000, 1, 0)
 	points := func() (all []int) {
-		for _, o := range slices.Concat(batches(in, observed)...) {
+		for _, o := range slices.Concat(Batches(in, observed)...) {
 			all = append(all, o.Point)
 		}
 		return all

@@ -85,6 +85,7 @@ func (p *Process) row(point int) []float32 {
 // at its point. It refactors only the blocks that they fall in, once each.
 func (p *Process) Observe(observations ...Observation) {
 	l := p.local(0)
+	p.points, p.rows = slices.Grow(p.points, len(observations)), slices.Grow(p.rows, len(observations)*(1+p.outputs))
 	var touched []*tile
 	seen := map[*tile]bool{}
 	for _, o := range observations {
