@@ -176,6 +176,17 @@ func (c *company) claim(s *search, member int) float32 {
 	return trust(time.Duration(c.flown / s.options.Vehicle.Speed * float64(time.Second)))
 }
 
+// sprint returns how far ahead a member looks, in metres. A fleet is there to save
+// time, so until its members have together flown a little more than one budget, each
+// looks only that far, and leaves nothing good for the way back.
+func (s *search) sprint() float64 {
+	whole := s.reach(s.options.Budget)
+	if stage := 1.2 * whole / float64(s.options.Fleet); s.options.Fleet > 1 && whole-s.reach(s.Left) < stage {
+		return max(stage, closeLength*s.site.Grid.Cell)
+	}
+	return math.Inf(1)
+}
+
 // share cuts the water in reach into sectors of equal area about the start. It
 // takes no account of the map or the seed, so that members agree on it although
 // each has samples and a position of its own.

@@ -78,6 +78,17 @@ func TestAFleetPartsWithNoMessage(t *testing.T) {
 	}
 }
 
+func TestAFleetLooksOnlyAsFarAsItsShareOfABudgetAtFirst(t *testing.T) {
+	s := maze(nil, 40, 0)
+	o := budgeted(s, "default", 820, metres(5000))
+	o.Recovery = &o.Start
+	alone := Length(o.Start, firstPlan(t, s, o, Request{}).Intent)
+	o.Member, o.Fleet = 1, 4
+	if first := Length(o.Start, firstPlan(t, s, o, Request{}).Intent); first > 1600 || first < 1000 || alone < 2500 {
+		t.Errorf("a member means to fly %.0f m, and a lone vehicle %.0f m", first, alone)
+	}
+}
+
 func TestMembersThatHaveOnlyMetOnDeckStillPart(t *testing.T) {
 	s := maze(nil, 40, 0)
 	for member, east := range map[int]bool{1: false, 2: true} {

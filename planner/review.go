@@ -32,7 +32,7 @@ func (w *wholeRoute) review(s *search) {
 	if left := s.stopsLeft(); left > 0 {
 		t.stopLimit = min(left, horizonStops)
 		t.horizon *= float64(t.stopLimit) / float64(left)
-	} else if far := horizonBlocks * w.roadmap.grid.Cell; t.horizon > far {
+	} else if far := min(horizonBlocks*w.roadmap.grid.Cell, s.sprint()); t.horizon > far {
 		t.horizon = far
 	} else {
 		goesHome = s.options.Recovery != nil

@@ -9,9 +9,9 @@ import (
 
 const (
 	blendFolds = 4
-	// blendEnough is how many held-out cells settle the weight. No more folds are
-	// fitted after that many, and no more are read of one fold.
-	blendEnough = 1000
+	// No more folds are fitted after blendEnough held-out cells, and at most
+	// blendMost are read of one fold.
+	blendEnough, blendMost = 350, 2000
 	// blendLimit is the most labels that the weight is chosen on.
 	blendLimit = 20_000
 	// The other learner's weight is drawn toward blendPrior. A step of 1 away from
@@ -56,7 +56,7 @@ func weigh(g geo.Grid, seed uint64, first, other Learner, labels []Label) float3
 		if train == nil || test == nil {
 			continue
 		}
-		patches := evenly(Pool(g, test), blendEnough)
+		patches := evenly(Pool(g, test), blendMost)
 		held += len(patches)
 		p, q := first(train)(cellsOf(patches)), other(train)(cellsOf(patches))
 		for i, patch := range patches {
