@@ -127,7 +127,7 @@ func sameWeights(t *testing.T, a, b *estimator.Map, tolerance float64) {
 func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 	t.Parallel()
 	s, mission := scene(t, 4), within(700)
-	s.Rate, s.Vehicle, s.Drift, mission.Origin, mission.FixEvery, mission.Drift = 1, ardusub.DVLSub, 0.05, s.Start, 3*time.Minute, 1
+	s.Rate, s.Vehicle, s.Drift, mission.Origin, mission.FixEvery, mission.Drift = 1, ardusub.DVLSub, 0.15, s.Start, 3*time.Minute, 1
 	d := newLinkedDive(t, s, mission, link.Conditions{BitRate: 100, Loss: 0.3, Corrupt: 0.05, Duplicate: 0.05, Delay: 3 * time.Second})
 	d.run(98*time.Second, nil)
 	d.label(0, "kelp")

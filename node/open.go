@@ -79,21 +79,26 @@ func openSession(o *Options) (s *session, err error) {
 
 // open restores a survey, if there is one.
 func (s *session) open(o Options) error {
-	f, err := survey.Salvage(o.Survey)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	f, err := survey.Glance(o.Survey)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	case errors.Is(err, survey.ErrDamaged):
-		s.wreck = &wreck{error: err}
-	case err == nil && f.Damage != nil:
-		s.wreck = wreckOf(f)
-		f.Close()
-		return s.wreck.error
-	case err == nil:
+	} else if err == nil {
 		s.file = f
-		return s.resume(o)
+		err = s.resume(o)
+	}
+	if err == nil && (!o.hurried || !s.commanding()) {
+		err = f.Check()
+	}
+	if errors.Is(err, survey.ErrDamaged) || errors.Is(err, survey.ErrNotSurvey) {
+		if s.wreck = wreckOf(o.Survey, err); s.wreck != nil {
+			return s.wreck.error
+		}
 	}
 	return err
+}
+
+func (s *session) commanding() bool {
+	return s.memory.Phase == survey.Steering || s.memory.Phase == survey.Recovering
 }
 
 func (s *session) addCamera(o Options, mission survey.Mission) (err error) {

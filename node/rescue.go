@@ -1,6 +1,7 @@
 package node
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,11 +19,21 @@ type wreck struct {
 	sure bool               // no later one can be missing
 }
 
-// wreckOf reads what it can of a damaged survey.
-func wreckOf(f *survey.File) *wreck {
-	w := &wreck{error: fmt.Errorf("%s: %w, and is left as it is: %s. Export reads what remains", f.Path(), survey.ErrDamaged, f.Damage.Cause)}
+// wreckOf reads what it can of a survey that has been refused, or is nil if it never was one.
+func wreckOf(path string, refusal error) *wreck {
+	f, err := survey.Salvage(path)
+	if errors.Is(err, survey.ErrNotSurvey) {
+		return nil
+	} else if err != nil {
+		return &wreck{error: err}
+	}
+	defer f.Close()
+	if f.Damage == nil {
+		return &wreck{error: refusal}
+	}
+	w := &wreck{error: fmt.Errorf("%s: %w: %s. It is left as it is, and export reads what remains", path, survey.ErrDamaged, f.Damage.Cause)}
 	var at time.Duration
-	err := f.Replay(0, func(r survey.Record) error {
+	err = f.Replay(0, func(r survey.Record) error {
 		if c, ok := r.Body.(*survey.PhaseChange); ok {
 			w.last, at = *c, r.Time
 		}

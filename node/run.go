@@ -41,13 +41,22 @@ type Options struct {
 	FollowAutopilot    bool        // see [Core]
 	Alive              func()      // if set, it is called ten times a second while the loop turns, and must not block
 	Log                *slog.Logger
+
+	// hurried lets a survey in mid-dive be steered while its file is being checked.
+	hurried bool
 }
 
 // Run runs the node until its survey finishes or ctx is cancelled, and returns
 // the survey's state. Cancelling first sends up a vehicle that the node is
 // steering, and leaves the survey to be resumed.
 func Run(ctx context.Context, o Options) (*loop.Memory, error) {
-	return run(ctx, o, (*Worker).Do, (*Lens).Examine)
+	o.hurried = true
+	memory, err := run(ctx, o, (*Worker).Do, (*Lens).Examine)
+	if errors.Is(err, errRefused) {
+		o.hurried = false
+		return run(ctx, o, (*Worker).Do, (*Lens).Examine)
+	}
+	return memory, err
 }
 
 func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, examine func(*Lens, []byte, time.Duration) loop.Photo) (*loop.Memory, error) {
@@ -152,8 +161,11 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 // takeUp opens a session to write to. Where a survey cannot go on, its vehicle is seen to first.
 func takeUp(o *Options) (*session, error) {
 	s, err := openSession(o)
-	if err == nil && s.file != nil {
-		if s.file, err = s.file.Writable(); err != nil && !errors.Is(err, survey.ErrInUse) {
+	if err == nil && s.file != nil && (!o.hurried || !s.commanding()) {
+		if err = s.file.Reopen(); err != nil {
+			s.file.Close()
+		}
+		if err != nil && !errors.Is(err, survey.ErrInUse) {
 			m := s.memory
 			s.wreck = &wreck{error: err, last: survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason}, sure: !s.header.Mission.Budgeted()}
 		}

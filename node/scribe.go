@@ -5,12 +5,18 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"reefnode/node/survey"
 )
 
 // hungAfter is how long a commit may take before that counts as a failure.
 const hungAfter = 10 * time.Second
 
-var errHung = errors.New("the disk does not answer")
+var (
+	errHung = errors.New("the disk does not answer")
+	// errRefused says that a survey which was taken up at a glance cannot be written after all.
+	errRefused = errors.New("the survey cannot go on")
+)
 
 // scribe commits a Recorder's records on a goroutine of its own, so that the
 // loop never waits for the card.
@@ -18,17 +24,23 @@ type scribe struct {
 	*Recorder
 	due     chan time.Duration
 	began   atomic.Pointer[time.Time] // the commit in progress
+	refused chan struct{}             // closed for errRefused
+	commits timings
 	stopped sync.WaitGroup
 }
 
-func startScribe(store Store) *scribe {
-	s := &scribe{Recorder: NewRecorder(store), due: make(chan time.Duration, 1)}
+func startScribe(f *survey.File) *scribe {
+	s := &scribe{Recorder: NewRecorder(f), due: make(chan time.Duration, 1), refused: make(chan struct{})}
 	s.stopped.Go(func() {
+		if f.Reopen() != nil {
+			close(s.refused)
+			return
+		}
 		for now := range s.due {
 			if s.Due(now) {
 				s.began.Store(new(time.Now()))
 				s.Commit(now)
-				s.began.Store(nil)
+				s.commits.add(*s.began.Swap(nil))
 			}
 		}
 	})
@@ -53,5 +65,10 @@ func (s *scribe) prompt(c *Core) {
 func (s *scribe) close() error {
 	close(s.due)
 	s.stopped.Wait()
-	return s.Close()
+	select {
+	case <-s.refused:
+		return errRefused
+	default:
+		return s.Close()
+	}
 }

@@ -26,6 +26,7 @@ type wiring struct {
 	recorder  *scribe
 	log       *slog.Logger
 	alive     func()
+	steps     timings    // of the loop
 	jobs      []loop.Job // not yet taken by the worker
 }
 
@@ -117,6 +118,7 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 			offer, next = jobs, w.jobs[0]
 		}
 		frames, examined := w.darkroom.channels()
+		before := last
 		select {
 		case <-cancelled:
 			cancelled, overdue = nil, time.After(stopLimit)
@@ -124,6 +126,8 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 			core.Handle(loop.Shutdown{})
 		case <-overdue:
 			w.log.Error("exiting with the vehicle still down")
+			return
+		case <-w.recorder.refused:
 			return
 		case offer <- next:
 			w.jobs[0], w.jobs = nil, w.jobs[1:]
@@ -164,11 +168,10 @@ func (w *wiring) serve(ctx context.Context, core *Core, worker *Worker, do func(
 			w.darkroom.report(core)
 			w.alive()
 		case <-progress.C:
-			m := core.Loop.Memory()
-			w.log.Info("progress", "phase", m.Phase, "samples", m.Samples, "distance_m", int(m.Pose.Distance), "depth_m", float32(m.Pose.Depth))
-			if len(m.Skipped) > 0 {
-				w.log.Info("skipped so far", "counts", m.Skipped)
-			}
+			w.logProgress(core)
+		}
+		if last.After(before) {
+			w.steps.add(last)
 		}
 	}
 }

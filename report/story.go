@@ -34,6 +34,7 @@ func (l label) row(classes []string) Sample {
 func (r *Result) follow(g geo.Grid, p *part) error {
 	f, earlier := p.File, len(r.Events)
 	r.Headers = append(r.Headers, f.Header)
+	var phase survey.PhaseChange // which may be repeated
 	var track []geo.LatLon
 	var reckoned []float64 // for the track's points since the last fix
 	event := func(e Event) {
@@ -61,7 +62,8 @@ func (r *Result) follow(g geo.Grid, p *part) error {
 		case *survey.Waypoint:
 			r.Waypoints = append(r.Waypoints, Waypoint{len(r.Tracks) + 1, record.Time, b.At, b.Depth})
 		case *survey.PhaseChange:
-			if !b.Obeyed {
+			if b.Phase != phase.Phase || b.Stage != phase.Stage || b.Reason != phase.Reason {
+				phase = *b
 				event(Event{Time: record.Time, What: b.String(), Detail: b.Reason, At: b.At})
 			}
 		case *survey.Alert:

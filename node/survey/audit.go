@@ -53,7 +53,10 @@ type audit struct {
 
 // inspect checks every page and every seal but the snapshot's, and gives each
 // sound batch to found. With no fault, bbolt may be trusted with the file.
-func inspect(d *disk, found func(batch)) audit {
+func inspect(d *disk, found func(batch)) audit { return inspectFrom(d, nil, found) }
+
+// inspectFrom is inspect, but passes over most of the log before a key, if it is given one.
+func inspectFrom(d *disk, from []byte, found func(batch)) audit {
 	a := audit{tree: openTree(d)}
 	single := func(b entry) (value span) {
 		a.bucket(b, func(e entry) {
@@ -71,9 +74,11 @@ func inspect(d *disk, found func(batch)) audit {
 		case string(siteBucket):
 			a.site = single(b)
 		case string(logBucket):
+			a.from = string(from)
+			defer func() { a.from = "" }()
 			a.records, a.counted = a.bucket(b, func(e entry) {
 				next, ok := d.batchAt(e.value.at-keySize, max(1, e.value.size-4))
-				if ok = ok && len(e.key) == keySize; !ok || next.first != last.next() {
+				if ok = ok && len(e.key) == keySize; !ok || next.first != last.next() && (last.at != 0 || e.key > a.from) {
 					a.fail("record %d is unreadable", last.next())
 				}
 				if ok {

@@ -190,3 +190,9 @@ func decodeBody(k kind, b []byte) (Body, error) {
 	body := textual[k]()
 	return body, json.Unmarshal(b, body)
 }
+
+// Size is the bytes that a record takes in a batch.
+func (r Record) Size() int {
+	encoded, _ := appendRecord(nil, r) // one that cannot be encoded takes none
+	return len(encoded)
+}

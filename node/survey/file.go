@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -14,7 +13,6 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 
 	"reefnode/internal/whole"
 )
@@ -57,6 +55,8 @@ type File struct {
 	next      uint64 // sequence number of the next record
 	unwritten *Unwritten
 	touched   pages // by commits
+	// checked is the record from which the log is known to be sound.
+	checked uint64
 }
 
 // Create makes a new survey and opens it for writing. The file appears whole,
@@ -93,134 +93,7 @@ func Create(path string, h Header, siteFile []byte) (*File, error) {
 	if err := os.Rename(scratch, path); err != nil {
 		return nil, whole.Blame(path, err)
 	}
-	return openToWrite(path)
-}
-
-// Open opens a survey for reading, having checked all of it.
-func Open(path string) (*File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, whole.Blame(path, err)
-	}
-	defer file.Close()
-	if !Sniff(file) {
-		return nil, whole.Blame(path, ErrNotSurvey)
-	}
-	// The lock comes first, so that a commit in progress is not taken for damage.
-	db, refusal := openBolt(path, true)
-	if errors.Is(refusal, ErrInUse) {
-		return nil, whole.Blame(path, refusal)
-	}
-	if err = cmp.Or(vouch(file), refusal); err != nil {
-		if db != nil {
-			db.Close()
-		}
-		return nil, whole.Blame(path, err)
-	}
-	return load(path, db)
-}
-
-// vouch returns why bbolt cannot be trusted with a file, if it cannot.
-func vouch(file *os.File) error {
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return err
-	}
-	a := inspect(&disk{file: file, size: size}, func(batch) {})
-	if a.header.at != 0 {
-		if _, err := decodeHeader(a.read(a.header.at, a.header.size)); err != nil {
-			return err
-		}
-	}
-	if a.fault != nil {
-		return fmt.Errorf("%w: %w", ErrDamaged, a.fault)
-	}
-	return nil
-}
-
-// Resume opens a survey to append to it. A damaged one is refused, untouched.
-func Resume(path string) (*File, error) {
-	f, err := Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.Writable()
-}
-
-// Writable closes a survey that [Open] has checked, and opens it to append to.
-// A full disk does not prevent that, but one that takes no write at all does.
-func (f *File) Writable() (*File, error) {
-	if err := f.Close(); err != nil || f.Damage != nil {
-		return nil, whole.Blame(f.path, cmp.Or(err, ErrDamaged))
-	}
-	w, err := openToWrite(f.path)
-	if err != nil {
-		return nil, err
-	}
-	if err := w.update(func(*bolt.Tx) error { return nil }); err != nil {
-		w.Close()
-		return nil, err
-	}
-	return w, nil
-}
-
-func openToWrite(path string) (*File, error) {
-	db, err := openBolt(path, false)
-	if err != nil {
-		return nil, whole.Blame(path, err)
-	}
-	return load(path, db)
-}
-
-func options(readOnly bool) *bolt.Options {
-	// Small pages and no stored free list cut what each commit writes to the card.
-	return &bolt.Options{ReadOnly: readOnly, Timeout: 200 * time.Millisecond, PageSize: pageSize, NoFreelistSync: true}
-}
-
-// Why a file cannot be opened.
-var (
-	ErrDamaged   = errors.New("the survey is damaged")
-	ErrInUse     = errors.New("the survey is in use by another process")
-	ErrNotSurvey = errors.New("not a survey file")
-)
-
-// Sniff reports whether a file begins as a survey does, with bbolt's magic number.
-func Sniff(file io.ReaderAt) bool {
-	var magic [4]byte
-	_, err := file.ReadAt(magic[:], 16)
-	return err == nil && le.Uint32(magic[:]) == boltMagic
-}
-
-func openBolt(path string, readOnly bool) (db *bolt.DB, err error) {
-	err = guard(func() (err error) {
-		db, err = bolt.Open(path, 0o666, options(readOnly))
-		return err
-	})
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		err = ErrInUse
-	}
-	return db, err
-}
-
-func load(path string, db *bolt.DB) (*File, error) {
-	f := &File{path: path, db: db, closer: db}
-	err := f.view(func(tx *bolt.Tx) error {
-		defer release(tx) // a writer has just read every page, to find the free ones
-		f.next, f.unwritten = tx.Bucket(logBucket).Sequence(), loadUnwritten(tx)
-		header, err := get(tx, headerBucket)
-		if err == nil {
-			f.Header, err = decodeHeader(header)
-		}
-		return err
-	})
-	if err != nil {
-		db.Close()
-		return nil, err
-	}
-	// Growing in small steps keeps a short survey's file small.
-	db.AllocSize = 256 << 10
-	db.NoSync = f.Simulated
-	return f, nil
+	return Resume(path)
 }
 
 // Site returns the embedded site file.

@@ -83,6 +83,9 @@ func (f *File) Replay(first uint64, visit func(Record) error) error {
 	if f.remains != nil {
 		return f.remains.replay(new(Damage), take)
 	}
+	if err := f.check(first); err != nil {
+		return err
+	}
 	return f.view(func(tx *bolt.Tx) error {
 		cursor := tx.Bucket(logBucket).Cursor()
 		// Begin with the batch that holds first, which may start before it.

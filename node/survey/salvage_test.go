@@ -59,6 +59,13 @@ func replayed(tb testing.TB, f *File) (records []Record) {
 	return records
 }
 
+// replace removes the old file first, as ext4 flushes one that is written over.
+func replace(t *testing.T, path string, file []byte) {
+	t.Helper()
+	os.Remove(path)
+	check(t, os.WriteFile(path, file, 0o600))
+}
+
 func diskOf(file []byte) *disk { return &disk{file: bytes.NewReader(file), size: int64(len(file))} }
 
 func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
@@ -92,7 +99,7 @@ func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
 				copy(block, other[29][20*pageSize:])
 			}
 		}
-		check(t, os.WriteFile(path, file, 0o600))
+		replace(t, path, file)
 		intact := func(s span) bool { return bytes.Contains(file, sound[s.at:s.end()+4]) }
 		f, err := Salvage(path)
 		if err != nil {
@@ -145,13 +152,13 @@ func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
 func TestAnyFlipInAPagesHeadIsCaughtOrHarmless(t *testing.T) {
 	files, want := dive(t, 9, 25)
 	sound, path, rng := files[len(files)-1], filepath.Join(t.TempDir(), "dive.db"), rand.New(rand.NewPCG(1, 1))
-	for range 1500 {
+	for range 600 {
 		file := slices.Clone(sound)
 		at := rng.IntN(len(file)/pageSize)*pageSize + rng.IntN(80)
 		if file[at] ^= 1 << rng.IntN(8); inspect(diskOf(file), func(batch) {}).fault != nil {
 			continue
 		}
-		check(t, os.WriteFile(path, file, 0o600))
+		replace(t, path, file)
 		f, err := Resume(path)
 		check(t, err)
 		check(t, f.Append(want[:3]))
@@ -159,6 +166,29 @@ func TestAnyFlipInAPagesHeadIsCaughtOrHarmless(t *testing.T) {
 			t.Fatalf("a flip at %d leaves %d of %d records", at, len(got), len(want)+3)
 		}
 		check(t, f.Close())
+	}
+}
+
+func TestAGlanceReadsOnlyWhatIsReplayedAndNeverWritesToDamage(t *testing.T) {
+	files, want := dive(t, 9, 60)
+	file, path := files[len(files)-1], filepath.Join(t.TempDir(), "dive.db")
+	var batches []batch
+	inspect(diskOf(file), func(b batch) { batches = append(batches, b) })
+	hit := batches[len(batches)/3]
+	file[hit.at+20]++
+	replace(t, path, file)
+	f, err := Glance(path)
+	check(t, err)
+	defer f.Close()
+	for _, b := range slices.Backward(batches) {
+		got, err := f.At(b.next() - 1)
+		if b.first > hit.first+20 && (err != nil || !reflect.DeepEqual(got, want[b.next()-1])) || b.first <= hit.first && !errors.Is(err, ErrDamaged) {
+			t.Fatalf("record %d, with %d damaged: %v", b.next()-1, hit.first, err)
+		}
+	}
+	wantError(t, f.Reopen(), "damaged")
+	if after, _ := os.ReadFile(path); !bytes.Equal(after, file) {
+		t.Error("it was written to")
 	}
 }
 

@@ -28,6 +28,8 @@ type tree struct {
 	bothMeta bool   // both meta pages are sound, so this is the last commit's tree
 	used     []bool // by page
 	fault    error  // the first that was met
+	// from is a key before which a branch's pages are passed over.
+	from string
 }
 
 // entry is an element of a leaf. Its key lies just before its value.
@@ -94,6 +96,11 @@ func (t *tree) elements(page span, depth int, visit func(entry)) (first string) 
 		t.fail("the page at byte %d is unreadable", page.at)
 		return ""
 	}
+	type child struct {
+		key  string
+		page uint64
+	}
+	var children []child
 	var last string
 	for i, table := int64(0), slices.Clone(t.read(page.at+pageHead, count*elementSize)); i < count; i++ {
 		e, at := table[i*elementSize:], page.at+pageHead+i*elementSize
@@ -111,7 +118,14 @@ func (t *tree) elements(page span, depth int, visit func(entry)) (first string) 
 		}
 		if kind == leafPage {
 			visit(entry{last, span{key.end(), size}, flags == 1})
-		} else if t.walk(le.Uint64(e[8:]), depth+1, visit) != last {
+		} else if last <= t.from {
+			children = append(children[:0], child{last, le.Uint64(e[8:])})
+		} else {
+			children = append(children, child{last, le.Uint64(e[8:])})
+		}
+	}
+	for _, c := range children {
+		if t.walk(c.page, depth+1, visit) != c.key {
 			t.fail("the page at byte %d is unreadable", page.at)
 		}
 	}
