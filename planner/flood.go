@@ -45,10 +45,13 @@ func (f *flood) start(cell int, lead float64) {
 	for _, i := range f.settled {
 		f.distance[i] = unreached
 	}
-	for _, e := range f.frontier {
-		f.distance[e.cell] = unreached
+	for i, q := range f.frontier {
+		for _, e := range q.edges[q.head:] {
+			f.distance[e.cell] = unreached
+		}
+		f.frontier[i] = queue{edges: q.edges[:0]}
 	}
-	f.settled, f.frontier = f.settled[:0], f.frontier[:0]
+	f.settled, f.reached = f.settled[:0], 0
 	f.add(cell, float32(lead))
 }
 
@@ -60,23 +63,26 @@ func (f *flood) add(cell int, distance float32) {
 // grow settles cells, nearest first, for as long as more says so of the next
 // one's distance. It reports whether any are left.
 func (f *flood) grow(more func(distance float32) bool) bool {
-	for len(f.frontier) > 0 && more(f.frontier[0].distance) {
-		e := f.frontier.take()
-		if e.distance > f.distance[e.cell] {
+	for q := f.frontier.nearest(); q != nil; q = f.frontier.nearest() {
+		e := q.edges[q.head]
+		if !more(e.distance) {
+			return true
+		}
+		if q.head++; e.distance > f.distance[e.cell] {
 			continue
 		}
 		f.settled = append(f.settled, e.cell)
 		f.reached = e.distance
 		f.steps(int(e.cell), f.relax)
 	}
-	return len(f.frontier) > 0
+	return false
 }
 
 func everywhere(float32) bool { return true }
 
 // to returns the distance to a cell, searching as far as that takes.
 func (f *flood) to(cell int) float64 {
-	if len(f.frontier) > 0 && f.frontier[0].distance <= f.distance[cell] {
+	if f.reached <= f.distance[cell] {
 		f.grow(func(d float32) bool { return d <= f.distance[cell] })
 	}
 	return float64(f.distance[cell])
@@ -110,32 +116,35 @@ type edge struct {
 	distance float32
 }
 
-// frontier is a binary heap, nearest first. container/heap's calls through an
-// interface would take half of a flood's time.
-type frontier []edge
+// frontier is some queues, each in order of distance. A search of a chart, whose
+// steps have two lengths, fills only two, and so costs far less than with a heap.
+type frontier []queue
 
-func (f *frontier) put(e edge) {
-	h := append(*f, e)
-	i := len(h) - 1
-	for ; i > 0 && e.distance < h[(i-1)/2].distance; i = (i - 1) / 2 {
-		h[i] = h[(i-1)/2]
-	}
-	h[i], *f = e, h
+type queue struct {
+	edges []edge
+	head  int
 }
 
-func (f *frontier) take() edge {
-	h := *f
-	top, last := h[0], h[len(h)-1]
-	i := 0
-	for child := 1; child < len(h)-1; child = 2*i + 1 {
-		if h[child+1].distance < h[child].distance {
-			child++
+func (f *frontier) put(e edge) {
+	for i := range *f {
+		if q := &(*f)[i]; q.head == len(q.edges) || q.edges[len(q.edges)-1].distance <= e.distance {
+			if len(q.edges) == cap(q.edges) && 2*q.head >= len(q.edges) {
+				q.edges, q.head = q.edges[:copy(q.edges, q.edges[q.head:])], 0
+			}
+			q.edges = append(q.edges, e)
+			return
 		}
-		if last.distance <= h[child].distance {
-			break
-		}
-		h[i], i = h[child], child
 	}
-	h[i], *f = last, h[:len(h)-1]
-	return top
+	*f = append(*f, queue{edges: []edge{e}})
+}
+
+// nearest returns the queue with the nearest cell at its head, or nil if all are empty.
+func (f frontier) nearest() (best *queue) {
+	least := unreached
+	for i := range f {
+		if q := &f[i]; q.head < len(q.edges) && q.edges[q.head].distance < least {
+			best, least = q, q.edges[q.head].distance
+		}
+	}
+	return best
 }
