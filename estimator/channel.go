@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reefnode/estimator/gp"
+	"reefnode/internal/vec"
 )
 
 // channel is a Gaussian process over some of a ledger's values.
@@ -112,7 +113,7 @@ func (c *channel) observations(rows []int) []gp.Observation {
 		all[i] = o
 	}
 	// A peer's cell has no features until they too have crossed the link.
-	return slices.DeleteFunc(all, func(o gp.Observation) bool { return isNaN(o.Values[0]) })
+	return slices.DeleteFunc(all, func(o gp.Observation) bool { return vec.IsNaN(o.Values[0]) })
 }
 
 // layoutFor returns the layout for some number of sampled cells. While they are few,

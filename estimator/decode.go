@@ -2,12 +2,10 @@ package estimator
 
 import "math"
 
-func root(v float32) float32 { return float32(math.Sqrt(float64(v))) }
-
-// arcsine spreads out shares near 0 and 1, where they vary least, so that one
+// Arcsine spreads out shares near 0 and 1, where they vary least, so that one
 // variance suits them all.
-func arcsine(share float32) float32 {
-	return float32(math.Asin(math.Sqrt(float64(max(0, min(share, 1))))))
+func Arcsine[T float32 | float64](share T) T {
+	return T(math.Asin(math.Sqrt(float64(max(0, min(share, 1))))))
 }
 
 // fromArcsine gives the moments of sin²t for t ~ N(m, v):

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"reefnode/estimator/gp"
+	"reefnode/internal/vec"
 )
 
 const (
@@ -60,7 +61,7 @@ func (m *Map) assembleDefault(spectral, habitat func() ground, placeless bool) {
 	shares := func(name string, l *ledger, first int) []*channel {
 		return []*channel{build(channel{
 			name: name, ledger: l, first: first, guess: guess, wary: true,
-			link: arcsine, centre: arcsine(even), scale: slices.Repeat([]float32{0.65 * root(even)}, classes),
+			link: Arcsine[float32], centre: Arcsine(even), scale: slices.Repeat([]float32{0.65 * vec.Root(even)}, classes),
 		}, classes, float64(classes-1), 0.22)}
 	}
 
@@ -106,7 +107,7 @@ func (m *Map) assembleDefault(spectral, habitat func() ground, placeless bool) {
 // holdShares gives a channel the plain shares of some classes as its outputs.
 func (c *channel) holdShares(classes int) {
 	c.layout.Outputs, c.prior.Freedom, c.centre = classes, float64(classes-1), 1/float32(classes)
-	c.scale = slices.Repeat([]float32{root(c.centre * (1 - c.centre))}, classes)
+	c.scale = slices.Repeat([]float32{vec.Root(c.centre * (1 - c.centre))}, classes)
 }
 
 // patchSize is the length over which cover is first taken to vary, in metres:

@@ -3,6 +3,7 @@ package estimator
 import (
 	"math"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -36,7 +37,7 @@ func Admit(s *site.Site, at geo.XY, spectrum []float32) (int, error) {
 		lo, hi = min(lo, v), max(hi, v)
 	}
 	switch peak := s.Spectral.Peak; {
-	case isNaN(hi) || math.IsInf(float64(hi), 0) || math.IsInf(float64(lo), 0):
+	case vec.IsNaN(hi) || math.IsInf(float64(hi), 0) || math.IsInf(float64(lo), 0):
 		return 0, NotFinite
 	case hi > 4*peak || lo < -peak/2: // raw counts, percent, or a fill value
 		return 0, OutOfRange

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"reefnode/estimator/gp"
+	"reefnode/internal/vec"
 	"reefnode/site"
 )
 
@@ -57,7 +58,7 @@ func terrain(in gp.Inputs, s *site.Site, mapped []int, add func(...[]float32)) {
 	raw := func(values []float32) {
 		if mean, sd := stat.PopMeanStdDev(known(values, sample), nil); sd > 0 {
 			layers = append(layers, func(cell int) float32 {
-				if isNaN(values[cell]) {
+				if vec.IsNaN(values[cell]) {
 					return 0
 				}
 				return float32((float64(values[cell]) - mean) / sd)

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 )
 
@@ -44,20 +45,18 @@ func seabedLayer(band, depth []float32, mapped, sample []int) []float32 {
 // returns those cells.
 func fillGaps(layer []float32, mapped []int) (gaps []int) {
 	for _, cell := range mapped {
-		if isNaN(layer[cell]) {
+		if vec.IsNaN(layer[cell]) {
 			layer[cell], gaps = 0, append(gaps, cell)
 		}
 	}
 	return gaps
 }
 
-func isNaN(v float32) bool { return math.IsNaN(float64(v)) }
-
 // known gathers a layer's values at cells, leaving out gaps.
 func known(layer []float32, cells []int) []float64 {
 	values := make([]float64, 0, len(cells))
 	for _, cell := range cells {
-		if !isNaN(layer[cell]) {
+		if !vec.IsNaN(layer[cell]) {
 			values = append(values, float64(layer[cell]))
 		}
 	}
@@ -99,7 +98,7 @@ func removeTrend(layer, depth []float32, mapped, sample []int) {
 	normal := mat.NewSymDense(3, []float64{1e-6, 0, 0, 0, 1e-6, 0, 0, 0, 1e-6})
 	moments, terms := mat.NewVecDense(3, nil), mat.NewVecDense(3, nil)
 	for _, cell := range sample {
-		if z := float64(depth[cell]); !isNaN(layer[cell]) {
+		if z := float64(depth[cell]); !vec.IsNaN(layer[cell]) {
 			copy(terms.RawVector().Data, []float64{1, z, z * z})
 			normal.SymRankOne(normal, 1, terms)
 			moments.AddScaledVec(moments, float64(layer[cell]), terms)

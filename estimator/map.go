@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -117,7 +118,7 @@ func (m *Map) AddSpectrum(at geo.XY, positionSD float64, spectrum []float32) err
 		return err
 	}
 	values, trust := m.encode(spectrum)
-	if slices.ContainsFunc(values, isNaN) { // a user's model may be undefined for some spectra
+	if slices.ContainsFunc(values, vec.IsNaN) { // a user's model may be undefined for some spectra
 		return NotFinite
 	}
 	m.spectra.place(values, m.site.Grid, cell, at)

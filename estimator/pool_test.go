@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -106,7 +107,7 @@ func TestCoverWithoutFeaturesLeavesThemUnknown(t *testing.T) {
 	if !slices.Equal(m.Features(m.mapped).Variance, before.Variance) || m.Familiarity().Cells != 0 {
 		t.Error("features have been made up")
 	}
-	if m.Refit(); m.Cover(m.mapped[:1]).Mean[0] < 0.8 || slices.ContainsFunc(m.Features(m.mapped).Variance, isNaN) {
+	if m.Refit(); m.Cover(m.mapped[:1]).Mean[0] < 0.8 || slices.ContainsFunc(m.Features(m.mapped).Variance, vec.IsNaN) {
 		t.Errorf("the cover is %v", m.Cover(m.mapped[:1]).Mean)
 	}
 	for _, bad := range []Summary{

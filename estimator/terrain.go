@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 )
 
@@ -108,7 +109,7 @@ func ranks(layer []float32, mapped, sample []int) []int8 {
 	}
 	out := make([]int8, len(layer))
 	for _, cell := range mapped {
-		if v := layer[cell]; !isNaN(v) {
+		if v := layer[cell]; !vec.IsNaN(v) {
 			below, tied := slices.BinarySearch(steps, v)
 			upTo := below
 			if tied {

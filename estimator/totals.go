@@ -33,7 +33,7 @@ func (m *Map) TotalSD(area []int) []float64 {
 			if i == which {
 				x.Mean = slices.Clone(x.Mean)
 				for k := output; k < len(x.Mean); k += x.Width {
-					x.Mean[k] += sign * root(x.Variance[k])
+					x.Mean[k] += sign * vec.Root(x.Variance[k])
 				}
 			}
 			each[i] = sources[i].decode(x)
@@ -52,7 +52,7 @@ func (m *Map) TotalSD(area []int) []float64 {
 				for class := range classes {
 					for i := range slopes {
 						// The move, in the units of the process's covariance.
-						step := root(latents[which].Variance[i*latents[which].Width+output] / c.gain(j))
+						step := vec.Root(latents[which].Variance[i*latents[which].Width+output] / c.gain(j))
 						slopes[i] = (up[i*classes+class] - down[i*classes+class]) / (2*step + 1e-9)
 					}
 					var own, between float64

@@ -1,6 +1,10 @@
 package gp
 
-import "slices"
+import (
+	"slices"
+
+	"reefnode/internal/vec"
+)
 
 // Joint is the posterior covariance between two lists of points.
 type Joint struct {
@@ -74,7 +78,7 @@ func (p *Process) describe(points []int) *described {
 			l.v.addSquares(explained[:len(slots)])
 			for i, slot := range slots {
 				d.variance[slot] = s.variance[i]
-				d.kept[slot] = sqrt(s.variance[i] / (s.variance[i] + explained[i] + 1e-12))
+				d.kept[slot] = vec.Root(s.variance[i] / (s.variance[i] + explained[i] + 1e-12))
 			}
 		})
 	}

@@ -44,7 +44,7 @@ func (e *evidence) load(batch []Observation) {
 func (e *evidence) cost(batch []Observation, gradient []float64) float64 {
 	e.load(batch)
 	n := len(batch)
-	vec.Affine(e.z.data, e.z.data, 1/sqrt(float32(e.z.cols)), 0)
+	vec.Affine(e.z.data, e.z.data, 1/vec.Root(float32(e.z.cols)), 0)
 	cost := float64(vec.Dot(e.z.data, e.z.data)) / 2
 	for i := range n {
 		cost -= math.Log(float64(e.white.row(i)[i]))

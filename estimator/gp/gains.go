@@ -133,7 +133,7 @@ func (w *gainer) multiply(k *Product, gains []float64) {
 	w.left.shape(w.candidates, c.rows)
 	for i := range w.candidates {
 		row, column := w.left.row(i), c.data[w.padded+i:]
-		scale := sqrt(column[(c.rows-1)*c.cols])
+		scale := vec.Root(column[(c.rows-1)*c.cols])
 		for j := range d {
 			row[1+j] = math.Log2E * column[j*c.cols]
 		}

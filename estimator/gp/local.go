@@ -1,7 +1,6 @@
 package gp
 
 import (
-	"math"
 	"slices"
 )
 
@@ -117,5 +116,3 @@ func (l *local) complete(s *strip, slots []int32, into *Prediction) {
 	l.t.addSquares(s.variance)
 	into.store(slots, l.y.data, s.variance)
 }
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

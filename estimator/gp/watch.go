@@ -103,7 +103,7 @@ func (w *Watch) factorChange(l *local) {
 		w.change.data = append(w.change.data, rest.row(pivot)...)
 		w.change.rows++
 		u := w.change.row(w.change.rows - 1)
-		vec.Affine(u, u, 1/sqrt(sign*size), 0)
+		vec.Affine(u, u, 1/vec.Root(sign*size), 0)
 		w.signs = append(w.signs, sign)
 		for i, v := range u {
 			vec.Axpy(-sign*v, u, rest.row(i))

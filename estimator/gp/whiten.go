@@ -71,7 +71,7 @@ func (m *matrix) whitenRow(corner, i int, cov []float32, noise float32, minusLea
 		}
 	}
 	row[i] = 1
-	scale := 1 / sqrt(max(left, 0)+noise)
+	scale := 1 / vec.Root(max(left, 0)+noise)
 	vec.Affine(row, row, scale, 0)
 	return scale
 }

@@ -3,7 +3,4 @@
 package vec
 
 // Every arm64 processor that Go runs on has NEON.
-const (
-	fastName = "neon"
-	fast     = true
-)
+const fast = true

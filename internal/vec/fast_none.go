@@ -2,10 +2,7 @@
 
 package vec
 
-const (
-	fastName = ""
-	fast     = false
-)
+const fast = false
 
 // These are never called: they let the branches on fast compile.
 

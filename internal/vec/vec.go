@@ -1,13 +1,5 @@
 package vec
 
-// Name says which kernels are in use: "avx2", "neon" or "go".
-func Name() string {
-	if fast {
-		return fastName
-	}
-	return "go"
-}
-
 // Dot returns Σ x[i]·y[i].
 func Dot(x, y []float32) float32 {
 	sameLength(x, y)

@@ -25,14 +25,12 @@ var (
 	trust = scale{6, func(t float64) float64 { return -4 * math.Log2(t) }, func(code float64) float64 { return math.Exp2(-code / 4) }}
 	// Shares go by their arcsines, as the map reads them.
 	share = scale{6,
-		func(s float64) float64 { return 63 * arcsine(s) / (math.Pi / 2) },
+		func(s float64) float64 { return 63 * estimator.Arcsine(s) / (math.Pi / 2) },
 		func(code float64) float64 { return math.Pow(math.Sin(code/63*math.Pi/2), 2) },
 	}
 	feature = scale{8, func(f float64) float64 { return 128 + 44*math.Asinh(f) }, func(code float64) float64 { return math.Sinh((code - 128) / 44) }}
 	offset  = steps(4, -0.5, 1.0/14)
 )
-
-func arcsine(share float64) float64 { return math.Asin(math.Sqrt(max(0, min(share, 1)))) }
 
 func (s *cell) code(c *coder) {
 	field(c, &s.Kind, 3)
@@ -114,7 +112,7 @@ func (s *cell) news(older item) float64 {
 	for j := range min(len(s.Values), len(old.Values)) {
 		d := s.Values[j] - old.Values[j]
 		if s.Kind != estimator.OfFeatures {
-			d = 4 * (arcsine(s.Values[j]) - arcsine(old.Values[j]))
+			d = 4 * (estimator.Arcsine(s.Values[j]) - estimator.Arcsine(old.Values[j]))
 		}
 		moved += d * d
 	}
