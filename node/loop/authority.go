@@ -89,8 +89,9 @@ func (l *Loop) expectedMode() bool {
 		}
 		return !r.leftGuided || r.resuming.within(l.now, patience)
 	case Surface:
-		return stage == survey.Surfacing || stage == survey.Ascending
+		return stage == survey.Surfacing || stage == survey.Ascending && r.surfaceDue
 	case Hold:
+		r.surfaceDue = false
 		// SURFACE ends in this mode, but only near the surface.
 		return stage != survey.Surfacing || !v.sounded.within(l.now, fresh) || v.depth <= handover
 	}

@@ -25,6 +25,7 @@ type recovery struct {
 	commanded  moment
 	asked      int // times for SURFACE
 	leftGuided bool
+	surfaceDue bool   // SURFACE was given up on, and may yet be granted
 	resuming   moment // when GUIDED was last asked for again
 	stopping   moment
 }
@@ -75,7 +76,7 @@ func (l *Loop) hold() string {
 
 func (l *Loop) leaveGuided(stage survey.Stage, reason string) {
 	was := l.recovery
-	l.recovery = recovery{since: l.now, stopping: was.stopping}
+	l.recovery = recovery{since: l.now, stopping: was.stopping, surfaceDue: was.asked > 0}
 	if l.memory.Stage == survey.Holding {
 		// A request for GUIDED may yet be granted. Without one, GUIDED is still the pilot's.
 		l.recovery.resuming, l.recovery.leftGuided = was.resuming, was.leftGuided
@@ -107,10 +108,6 @@ func (l *Loop) recover() {
 	}
 	if l.memory.Stage == survey.Surfacing && v.Mode == Guided && (v.lost(l.now) || r.asked > retries || v.Kind == Boat) {
 		l.leaveGuided(survey.Ascending, l.memory.Reason)
-	}
-	// Whoever chose SURFACE, ALT_HOLD at depth after it can only be the pilot's.
-	if l.memory.Stage == survey.Ascending && v.Mode == Surface {
-		l.enter(survey.Recovering, survey.Surfacing, l.memory.Reason)
 	}
 	surfacing := l.memory.Stage == survey.Surfacing
 	// Nothing may act on the depth until one has been reported.

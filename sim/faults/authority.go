@@ -75,8 +75,7 @@ func (a *authority) save() { a.saved = !a.started || a.taken || a.mode != "" }
 
 // restart forgives a new process what its predecessor had no chance to write.
 func (a *authority) restart(t *trial, m loop.Memory) {
-	// In SURFACE it sends nothing, whoever chose that.
-	if a.taken && a.saved && (m.Phase == survey.Steering || m.Phase == survey.Recovering && m.Stage != survey.Surfacing) {
+	if a.taken && a.saved && (m.Phase == survey.Steering || m.Phase == survey.Recovering) {
 		t.violate(Authority, "its file would have it go on, though a heartbeat at %.1f s had shown a takeover", a.takenAt.Seconds())
 	}
 	if a.unsure = !a.saved; a.unsure {

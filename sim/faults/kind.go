@@ -19,6 +19,7 @@ const (
 
 	LinkLoss   Kind = "MAVLink lost"
 	LinkNoise  Kind = "MAVLink corrupted"
+	LinkDelay  Kind = "MAVLink delayed"
 	ModemLoss  Kind = "thin link lost"
 	ModemNoise Kind = "thin link corrupted"
 
@@ -90,6 +91,7 @@ var recipes = []recipe{
 	{kind: AutopilotClock, weight: 3, size: span{0.5, 300}, unit: "s", signed: true},
 	{kind: LinkLoss, weight: 6, seconds: span{0.5, 60}, what: []string{bothWays, toNode, toAutopilot}},
 	{kind: LinkNoise, weight: 6, seconds: span{5, 120}, size: span{2, 60}, unit: "% of frames"},
+	{kind: LinkDelay, weight: 4, seconds: span{5, 120}, size: span{0.2, 2.5}, unit: "s"},
 	{kind: ModemLoss, weight: 1, seconds: span{5, 120}},
 	{kind: ModemNoise, weight: 1, seconds: span{20, 200}, size: span{10, 60}, unit: "% of frames"},
 	{kind: Reboot, weight: 2, ends: true},

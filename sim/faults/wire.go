@@ -16,7 +16,10 @@ type wire struct {
 }
 
 // lane holds the frames that are on their way in one direction.
-type lane []parcel
+type lane struct {
+	parcels []parcel
+	clearAt time.Duration // a delay keeps frames in order
+}
 
 type parcel struct {
 	due   time.Duration
@@ -24,15 +27,15 @@ type parcel struct {
 }
 
 func (l *lane) deliver(now time.Duration, to func([]byte)) {
-	waiting := (*l)[:0]
-	for _, p := range *l {
+	waiting := l.parcels[:0]
+	for _, p := range l.parcels {
 		if p.due <= now {
 			to(p.frame)
 		} else {
 			waiting = append(waiting, p)
 		}
 	}
-	*l = waiting
+	l.parcels = waiting
 }
 
 // connect signs the link if the date is to jump, as nothing else onboard reads it.
@@ -64,11 +67,14 @@ func (t *trial) carry(l *lane, way string, data []byte) {
 	if f := t.active[LinkLoss]; f != nil && (f.What == way || f.What == bothWays) {
 		return
 	}
+	if f := t.active[LinkDelay]; f != nil {
+		l.clearAt = t.world.Now + seconds(f.Size)
+	}
 	noise := t.active[LinkNoise]
 	for len(data) > 0 {
 		const around, signature = 12, 13 // bytes
 		size := around + int(data[1]) + signature*int(data[2])
-		p := parcel{frame: data[:size:size]}
+		p := parcel{l.clearAt, data[:size:size]}
 		if data = data[size:]; noise != nil && 100*t.rng.Float64() < noise.Size {
 			switch at := t.rng.IntN(size); t.rng.IntN(10) {
 			case 0, 1, 2:
@@ -81,11 +87,11 @@ func (t *trial) carry(l *lane, way string, data []byte) {
 			case 7:
 				p.frame = slices.Concat(scramble(make([]byte, at), t.rng), p.frame)
 			case 8:
-				*l = append(*l, p)
+				l.parcels = append(l.parcels, p)
 			default:
-				p.due = t.world.Now + seconds(3*t.rng.Float64()*t.rng.Float64())
+				p.due = max(p.due, t.world.Now) + seconds(3*t.rng.Float64()*t.rng.Float64())
 			}
 		}
-		*l = append(*l, p)
+		l.parcels = append(l.parcels, p)
 	}
 }
