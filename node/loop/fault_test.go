@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"reefnode/node/survey"
+	"reefnode/planner"
 	"reefnode/site/geo"
 )
 
@@ -106,4 +107,14 @@ func TestASurfaceThatIsGrantedLateIsNoTakeover(t *testing.T) {
 	if r.wantPhase(survey.Recovering, Leaking); len(all[Ascend](r)) == 0 {
 		t.Error("it is left at its depth")
 	}
+}
+
+func TestTheWayHomeIsNoTrialOfThePaceOnceTimeIsShort(t *testing.T) {
+	r := underway(t)
+	r.loop.mission.Time = 200 * time.Second
+	r.send(at(cell(5, 10), 8))
+	r.send(Planned{ID: one[Plan](r).ID, Plan: planner.Plan{Route: []geo.XY{cell(5, 5)}, Over: true}})
+	r.wantPhase(survey.Steering, "auto-start")
+	r.loop.mission.Time = 40 * time.Second
+	r.send(Tick{}).wantPhase(survey.Recovering, TimeSpent)
 }

@@ -70,6 +70,9 @@ func (l *Loop) steer() {
 	if !l.vehicle.fixed(l.now) || l.unseen.strayed.ever {
 		return
 	}
+	if f.trial {
+		l.watchTrial()
+	}
 	if f.underway {
 		l.fly()
 	}
@@ -89,6 +92,15 @@ func (l *Loop) steer() {
 		f.drop()
 		left, spent := l.remaining()
 		l.ask(planner.Request{From: l.vehicle.xy, Heading: f.heading, Left: left, Visited: slices.Clip(l.memory.Visited)}, spent)
+	}
+}
+
+// watchTrial makes a route home the end of the survey, once no pace that it
+// might show would leave time to spare.
+func (l *Loop) watchTrial() {
+	f := &l.flight
+	if left, _ := l.remaining(); left.Seconds < l.motion.Cost(l.vehicle.xy, f.heading, f.route).Seconds {
+		l.goHome(f.spent)
 	}
 }
 
