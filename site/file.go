@@ -13,7 +13,6 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"reefnode/internal/inflate"
 	"reefnode/internal/whole"
 )
 
@@ -111,11 +110,6 @@ func Decode(file []byte) (*Site, error) {
 	if err != nil {
 		return nil, errors.New("the site file is truncated or damaged")
 	}
-	inflater := new(inflate.Reader) // members are read one at a time
-	archive.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
-		inflater.Reset(r)
-		return io.NopCloser(inflater)
-	})
 	var text []byte
 	if err := (member{manifestName, 0, &text}).read(archive); err != nil {
 		return nil, err

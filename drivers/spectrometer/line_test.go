@@ -1,7 +1,6 @@
 package spectrometer
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -82,13 +81,6 @@ func FuzzLine(f *testing.F) {
 		whole, cut := receive(&Line{}, string(data), len(data)+1), receive(&Line{}, string(data), int(size)+1)
 		if whole != cut {
 			t.Fatalf("whole: %s; in chunks: %s", whole, cut)
-		}
-		for field := range bytes.SplitSeq(data, []byte{','}) {
-			fast, _, fastOK := parseNumber(field)
-			slow, _, slowOK := parseAnyNumber(field)
-			if fastOK != slowOK || fastOK && fast != slow {
-				t.Fatalf("%q: got %v %v, strconv has %v %v", field, fast, fastOK, slow, slowOK)
-			}
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"reefnode/internal/vec"
 	"reefnode/report/picture"
 	"reefnode/site/geo"
 )
@@ -104,7 +105,7 @@ func (l *layer) draw(s sheet, name string, class int) image.Image {
 			for _, v := range variances {
 				sum += v
 			}
-			values[pixel] = root(sum / float32(len(variances)))
+			values[pixel] = vec.Root(sum / float32(len(variances)))
 			l.Top = max(l.Top, values[pixel])
 		}
 	}
@@ -118,8 +119,6 @@ func (l *layer) draw(s sheet, name string, class int) image.Image {
 	}
 	return picture.Ramp(l.Grid, values, l.Top)
 }
-
-func root(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 
 // place is what is known of one point.
 type place struct {
@@ -155,7 +154,7 @@ func (c *Console) servePlace(w http.ResponseWriter, r *http.Request) {
 	if one, err := c.painter.paint(r.Context(), window{cell % s.Grid.Width, cell / s.Grid.Width, 1, 1, 1}); err == nil {
 		shares, variances := one.at(0)
 		for i, k := range legend(classKeys(one.classes))[:len(shares)] {
-			p.Cover = append(p.Cover, share{k, shares[i], root(variances[i])})
+			p.Cover = append(p.Cover, share{k, shares[i], vec.Root(variances[i])})
 		}
 	}
 	reply(w, p)

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"reefnode/internal/vec"
 	"reefnode/report/picture"
 	"reefnode/site/geo"
 )
@@ -59,7 +60,7 @@ func TestEachPixelShowsTheMapAtItsPlace(t *testing.T) {
 	at := g.Centre(5*g.Width + 240)
 	want := own.Cover([]int{5*g.Width + 240})
 	p := fetch[place](t, c, fmt.Sprintf("place?x=%f&y=%f", at.X, at.Y), "")
-	if sand := p.Cover[2]; sand.Name != "sand" || math.Abs(float64(sand.Mean-want.Mean[2]))+math.Abs(float64(sand.SD-root(want.Variance[2]))) > 1e-3 || *p.Depth != 8 {
+	if sand := p.Cover[2]; sand.Name != "sand" || math.Abs(float64(sand.Mean-want.Mean[2]))+math.Abs(float64(sand.SD-vec.Root(want.Variance[2]))) > 1e-3 || *p.Depth != 8 {
 		t.Errorf("%+v, want %+v", p, want)
 	}
 	if land := fetch[place](t, c, fmt.Sprintf("place?x=%f&y=%f", at.X, g.North-1), ""); land.Cover != nil || !strings.Contains(land.Hazard, "land") {

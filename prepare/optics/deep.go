@@ -3,6 +3,8 @@ package optics
 import (
 	"math"
 	"slices"
+
+	"reefnode/internal/vec"
 )
 
 // Deep marks water in which the image shows no seabed, or returns nil. Glint
@@ -27,7 +29,7 @@ func (m Image) Deep(land []bool) []bool {
 	for i, layer := range [][]float32{m.green(), m.blue()} {
 		smooth := Smooth(layer, m.Width, radius, land)
 		if i == 0 {
-			water = m.sample(func(cell int) bool { return !isNaN(smooth[cell]) })
+			water = m.sample(func(cell int) bool { return !vec.IsNaN(smooth[cell]) })
 		}
 		levels := spreadOf(water, of(smooth))
 		noise := spreadOf(water, func(cell int) float32 { return layer[cell] - smooth[cell] }).sd()
@@ -63,7 +65,7 @@ func keepOpen(marked []bool, width, least int, layer []float32) {
 		for i := 0; i < len(region); i++ {
 			cell := int(region[i])
 			for _, next := range [4]int{cell - width, cell + width, cell - min(1, cell%width), cell + min(1, width-1-cell%width)} {
-				if next < 0 || next >= len(marked) || next == cell || isNaN(layer[next]) {
+				if next < 0 || next >= len(marked) || next == cell || vec.IsNaN(layer[next]) {
 					open = true
 				} else if marked[next] && !seen[next] {
 					region, seen[next] = append(region, int32(next)), true

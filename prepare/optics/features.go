@@ -1,6 +1,10 @@
 package optics
 
-import "math"
+import (
+	"math"
+
+	"reefnode/internal/vec"
+)
 
 // DepthBands returns the places of the bands that show depth best: blue, green
 // and red, or else a few from across the list.
@@ -31,14 +35,14 @@ func (m Image) DepthFeatures(land []bool, radius int) (features [][]float32) {
 	for _, i := range DepthBands(m.wavelengths()) {
 		layer := m.band(i)
 		smooth := Smooth(layer, m.Width, radius, land)
-		water := m.sample(func(cell int) bool { return !isNaN(smooth[cell]) })
+		water := m.sample(func(cell int) bool { return !vec.IsNaN(smooth[cell]) })
 		levels := spreadOf(water, of(layer))
 		noise := spreadOf(water, func(cell int) float32 { return layer[cell] - smooth[cell] }).sd()
 		darkest := levels.at(0.01)
 		faint := max(4*noise+0.02*(levels.at(0.99)-darkest), 1e-12)
 		sharp := make([]float32, len(layer))
 		for cell, v := range smooth {
-			if sharp[cell] = v; !isNaN(v) {
+			if sharp[cell] = v; !vec.IsNaN(v) {
 				sharp[cell] = float32(math.Asinh(float64((layer[cell] - darkest) / faint)))
 				smooth[cell] = float32(math.Asinh(float64((v - darkest) / faint)))
 			}

@@ -1,6 +1,10 @@
 package optics
 
-import "math"
+import (
+	"math"
+
+	"reefnode/internal/vec"
+)
 
 // Deglint removes sun glint from the visible bands, in place, and returns how
 // many it corrected. land is as [Image.Land] returns it.
@@ -18,7 +22,7 @@ func (m Image) Deglint(land []bool) (corrected int) {
 		return 0
 	}
 	infrared, green := m.infrared(), m.green()
-	wet := func(cell int) bool { return !land[cell] && !isNaN(infrared[cell]+green[cell]) }
+	wet := func(cell int) bool { return !land[cell] && !vec.IsNaN(infrared[cell]+green[cell]) }
 	// Green less infrared is the water's own brightness, glint or no glint.
 	own := func(cell int) float32 { return green[cell] - infrared[cell] }
 	middle := spreadOf(m.sample(wet), own).at(0.5)
@@ -54,7 +58,7 @@ func (m Image) Deglint(land []bool) (corrected int) {
 		}
 		corrected++
 		for cell, v := range infrared {
-			if !land[cell] && !isNaN(v) {
+			if !land[cell] && !vec.IsNaN(v) {
 				band.Values[cell] -= float32(xy/xx) * (min(v, most) - least)
 			}
 		}

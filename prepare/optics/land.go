@@ -1,5 +1,7 @@
 package optics
 
+import "reefnode/internal/vec"
+
 // ShowsLand reports whether the image has the bands that tell land from water.
 func (m Image) ShowsLand() bool { return m.green() != nil && m.infrared() != nil }
 
@@ -21,7 +23,7 @@ func (m Image) Land() []bool {
 	}
 	green, infrared := m.green(), m.infrared()
 	// Stored numbers may have an offset, which the darkest infrared then shows.
-	black := max(0, spreadOf(m.sample(func(cell int) bool { return !isNaN(green[cell]) }), of(infrared)).at(0.01))
+	black := max(0, spreadOf(m.sample(func(cell int) bool { return !vec.IsNaN(green[cell]) }), of(infrared)).at(0.01))
 	wet := func(cell int) bool { return infrared[cell]-black < ratio*(green[cell]-black) }
 	water := m.sample(wet)
 	if len(water) < 9 {

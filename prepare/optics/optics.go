@@ -7,6 +7,7 @@ package optics
 import (
 	"math"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -85,7 +86,7 @@ type spread []float32
 func spreadOf(cells []int, value func(cell int) float32) spread {
 	s := make(spread, 0, len(cells))
 	for _, cell := range cells {
-		if v := value(cell); !isNaN(v) {
+		if v := value(cell); !vec.IsNaN(v) {
 			s = append(s, v)
 		}
 	}
@@ -128,12 +129,10 @@ func (s spread) at(share float64) float32 {
 // sd is the standard deviation of a normal distribution with these quartiles.
 func (s spread) sd() float32 { return (s.at(0.75) - s.at(0.25)) / 1.349 }
 
-func isNaN(v float32) bool { return math.IsNaN(float64(v)) }
-
 // Smooth returns the mean of the water within radius cells of each, along both
 // axes. It is NaN on land, which may be nil, and where the layer is.
 func Smooth(layer []float32, width, radius int, land []bool) []float32 {
-	wet := func(i int) bool { return !isNaN(layer[i]) && (land == nil || !land[i]) }
+	wet := func(i int) bool { return !vec.IsNaN(layer[i]) && (land == nil || !land[i]) }
 	out, height := make([]float32, len(layer)), len(layer)/width
 	sums, counts := make([]float64, width), make([]int, width) // down each column
 	slide := func(y, sign int) {

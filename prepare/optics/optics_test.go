@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"reefnode/internal/vec"
 	"reefnode/site"
 	"reefnode/site/geo"
 )
@@ -116,11 +117,11 @@ func TestSmoothIsTheMeanOfTheWaterAround(t *testing.T) {
 	for i, got := range Smooth(layer, width, radius, land) {
 		var sum, count float32
 		for j, v := range layer {
-			if dx, dy := j%width-i%width, j/width-i/width; max(dx, -dx, dy, -dy) <= radius && !land[j] && !isNaN(v) {
+			if dx, dy := j%width-i%width, j/width-i/width; max(dx, -dx, dy, -dy) <= radius && !land[j] && !vec.IsNaN(v) {
 				sum, count = sum+v, count+1
 			}
 		}
-		if isNaN(got) != (land[i] || isNaN(layer[i])) || math.Abs(float64(got-sum/count)) > 1e-6 {
+		if vec.IsNaN(got) != (land[i] || vec.IsNaN(layer[i])) || math.Abs(float64(got-sum/count)) > 1e-6 {
 			t.Errorf("cell %d: got %g, want %g", i, got, sum/count)
 		}
 	}

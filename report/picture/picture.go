@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
+	"io"
 	"iter"
 	"math"
 	"slices"
@@ -39,6 +41,11 @@ func pixels(g geo.Grid) (image.Rectangle, iter.Seq2[int, int]) {
 			}
 		}
 	}
+}
+
+// WritePNG saves a picture, favouring speed over size.
+func WritePNG(w io.Writer, img image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, img)
 }
 
 // Key is one entry of a legend.

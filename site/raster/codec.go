@@ -4,10 +4,9 @@ import (
 	"bufio"
 	"io"
 
+	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/image/tiff/lzw"
-
-	"reefnode/internal/inflate"
 )
 
 // Values of TIFF's Compression and Predictor tags.
@@ -28,32 +27,32 @@ const (
 // than a decompressor is to make.
 type codecs struct {
 	input *bufio.Reader
-	zlib  *inflate.Reader
+	zlib  io.ReadCloser
 	zstd  *zstd.Decoder
 }
 
 func (c *codecs) open(compression int, block io.Reader) (stream io.Reader, err error) {
-	if compression == deflated || compression == oldDeflated {
-		if c.zlib == nil {
-			c.zlib = new(inflate.Reader)
-		}
-		c.zlib.ResetZlib(block)
-		return c.zlib, nil
-	}
 	if c.input == nil {
 		c.input = bufio.NewReaderSize(block, 64<<10)
 	}
 	c.input.Reset(block)
-	switch {
-	case compression == lzwCoded:
+	switch compression {
+	case lzwCoded:
 		return lzw.NewReader(c.input, lzw.MSB, 8), nil
-	case compression == packBits:
+	case packBits:
 		return &packBitsReader{input: c.input}, nil
-	case c.zstd == nil:
-		c.zstd, err = zstd.NewReader(c.input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-		return c.zstd, err
+	case zstandard:
+		if c.zstd == nil {
+			c.zstd, err = zstd.NewReader(c.input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+			return c.zstd, err
+		}
+		return c.zstd, c.zstd.Reset(c.input)
 	}
-	return c.zstd, c.zstd.Reset(c.input)
+	if c.zlib == nil {
+		c.zlib, err = zlib.NewReader(c.input)
+		return c.zlib, err
+	}
+	return c.zlib, c.zlib.(zlib.Resetter).Reset(c.input, nil)
 }
 
 func (c *codecs) close() {

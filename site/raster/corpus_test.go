@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"reefnode/internal/need"
+	"reefnode/internal/vec"
 )
 
 // number is a JSON number, or a string such as "nan".
@@ -65,7 +66,7 @@ func TestCorpusReadsAsGDALDoes(t *testing.T) {
 			}
 			stored := func(band, i int) float64 {
 				switch {
-				case !isNaN(bands[band][i]):
+				case !vec.IsNaN(bands[band][i]):
 					return float64(bands[band][i])
 				case want.Nodata != nil:
 					return float64(*want.Nodata)

@@ -3,6 +3,8 @@ package raster
 import (
 	"image"
 	"iter"
+
+	"reefnode/internal/vec"
 )
 
 // BandMeans returns the mean of each band's valid pixels, or NaN if it has none.
@@ -47,7 +49,7 @@ func (f *File) meansInTurn() (means []float64, err error) {
 
 func sumValid(values []float32) (sum float64, count int) {
 	for _, v := range values {
-		if !isNaN(v) {
+		if !vec.IsNaN(v) {
 			sum += float64(v)
 			count++
 		}

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 
+	"reefnode/internal/vec"
 	"reefnode/site/geo"
 )
 
@@ -158,7 +159,7 @@ func (o *overlaps) mean(dst, values []float32) {
 	for i, cell := range o.cells {
 		var sum, area float64
 		for _, p := range o.pixels[start:cell.end] {
-			if v := values[p.index]; !isNaN(v) {
+			if v := values[p.index]; !vec.IsNaN(v) {
 				sum += p.area * float64(v)
 				area += p.area
 			}

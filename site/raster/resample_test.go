@@ -13,6 +13,7 @@ import (
 	"github.com/paulmach/orb/planar"
 
 	"reefnode/internal/need"
+	"reefnode/internal/vec"
 	"reefnode/site/geo"
 )
 
@@ -41,7 +42,7 @@ func slowResample(f *File, values []float32, g geo.Grid, least float64) (mean, l
 			if covered += area; area > least {
 				a, b = min(a, v), max(b, v)
 			}
-			if !isNaN(v) {
+			if !vec.IsNaN(v) {
 				sum, valid = sum+area*float64(v), valid+area
 			}
 		}
@@ -119,10 +120,10 @@ func TestReprojectionIsAccurateAndConservative(t *testing.T) {
 		near(t, fmt.Sprint(source), mean[0], wantMean, 2e-3)
 		wider := 0
 		for i := range lo {
-			if lo[i] > wantLo[i] || hi[i] < wantHi[i] || isNaN(wantLo[i]) && !isNaN(lo[i]) {
+			if lo[i] > wantLo[i] || hi[i] < wantHi[i] || vec.IsNaN(wantLo[i]) && !vec.IsNaN(lo[i]) {
 				t.Fatalf("%v cell %d: %v to %v misses part of %v to %v", source, i, lo[i], hi[i], wantLo[i], wantHi[i])
 			}
-			if !isNaN(wantLo[i]) && (lo[i] != wantLo[i] || hi[i] != wantHi[i]) {
+			if !vec.IsNaN(wantLo[i]) && (lo[i] != wantLo[i] || hi[i] != wantHi[i]) {
 				wider++
 			}
 		}

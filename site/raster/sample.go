@@ -162,5 +162,3 @@ func unscaled(bands int) []scaling {
 // hugest is just under float32's range, whose ends programs use to mark no data
 // without always declaring them to the last digit.
 const hugest = 3.39e38
-
-func isNaN(v float32) bool { return v != v } //nolint:gocritic,staticcheck // spares a conversion in the hot loops

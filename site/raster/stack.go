@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"math"
+
+	"reefnode/internal/vec"
 )
 
 // stack reads a product's files as the bands of one raster. Each is opened when
@@ -58,7 +60,7 @@ func (s *stack) read(w window) error {
 			return err
 		}
 		for i, v := range hidden {
-			if hidden[i] = 0; isNaN(v) || s.hidden(v) {
+			if hidden[i] = 0; vec.IsNaN(v) || s.hidden(v) {
 				hidden[i] = nan
 			}
 		}
@@ -76,7 +78,7 @@ func (s *stack) read(w window) error {
 			row := values[y*w.stride:][:w.Dx()]
 			for x, v := range row {
 				switch {
-				case hidden != nil && isNaN(hidden[y*w.Dx()+x]) || f.counts && v == 0:
+				case hidden != nil && vec.IsNaN(hidden[y*w.Dx()+x]) || f.counts && v == 0:
 					row[x] = nan
 				case f.counts: // a file that scales itself is left alone
 					row[x] = float32(float64(v)*b.scale + b.offset)

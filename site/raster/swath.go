@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"reefnode/internal/vec"
 	"reefnode/site/geo"
 )
 
@@ -110,7 +111,7 @@ func (s *swath) index() {
 func (s *swath) each(pixels image.Rectangle, visit func(i int, reached image.Rectangle)) {
 	for row := pixels.Min.Y; row < pixels.Max.Y; row++ {
 		for i := row*s.width + pixels.Min.X; i < row*s.width+pixels.Max.X; i++ {
-			if x, y := s.x[i], s.y[i]; !isNaN(x) {
+			if x, y := s.x[i], s.y[i]; !vec.IsNaN(x) {
 				visit(i, image.Rect(int(x-s.reach+0.5), int(y-s.reach+0.5), int(x+s.reach+0.5), int(y+s.reach+0.5)))
 			}
 		}
@@ -154,7 +155,7 @@ func (s *swath) nearest(r image.Rectangle) (taken []int32, block image.Rectangle
 func (s *swath) beyond(i int, x, y float32) bool {
 	placed := func(step int) bool {
 		j := i + step
-		return j >= 0 && j < len(s.x) && (step*step > 1 || j/s.width == i/s.width) && !isNaN(s.x[j])
+		return j >= 0 && j < len(s.x) && (step*step > 1 || j/s.width == i/s.width) && !vec.IsNaN(s.x[j])
 	}
 	for _, step := range [4]int{1, -1, s.width, -s.width} {
 		if !placed(step) && placed(-step) {

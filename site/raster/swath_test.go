@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"reefnode/internal/need"
+	"reefnode/internal/vec"
 	"reefnode/site/geo"
 )
 
@@ -78,7 +79,7 @@ func TestSwathIsPlacedByItsPixels(t *testing.T) {
 	f.limit = 4000 // in several windows
 	layers, covered := mean(t, f, fiji), 0
 	for cell := range layers[0] {
-		if p := fiji.Centre(cell); !isNaN(layers[0][cell]) {
+		if p := fiji.Centre(cell); !vec.IsNaN(layers[0][cell]) {
 			covered++
 			if off := p.Distance(geo.XY{X: fiji.West + float64(layers[0][cell]), Y: fiji.North - float64(layers[1][cell])}); off > 8/math.Sqrt2 {
 				t.Fatalf("cell %d has the pixel from %.1f m away", cell, off)
@@ -138,5 +139,5 @@ func TestWorldIsJoinedAtItsSeam(t *testing.T) {
 	lo, hi, err := open(t, path).Range(fiji)
 	must(t, err)
 	near(t, "west and east", []float32{lo[0], hi[0], lo[89], hi[89]}, []float32{35, 35, 0, 0}, 0)
-	equal(t, "a gap", slices.ContainsFunc(lo, isNaN), false)
+	equal(t, "a gap", slices.ContainsFunc(lo, vec.IsNaN), false)
 }

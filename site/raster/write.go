@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"reefnode/internal/vec"
 	"reefnode/site/geo"
 )
 
@@ -45,7 +46,7 @@ func WriteGeoTIFF(w io.Writer, g geo.Grid, layers []Layer) error {
 }
 
 func putFloat(dst []byte, v float32) {
-	if isNaN(v) {
+	if vec.IsNaN(v) {
 		v = nan // processors differ in the bits of the NaNs that they make
 	}
 	little.PutUint32(dst, math.Float32bits(v))

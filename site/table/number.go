@@ -4,8 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"reefnode/internal/decimal"
 )
 
 // isMissing recognises how R, Python and spreadsheets write an absent value.
@@ -24,9 +22,6 @@ func isNumber(cell string) bool {
 
 // parseNumber reads a finite number with either decimal mark.
 func parseNumber(cell string) (float64, bool) {
-	if v, size := decimal.Prefix(cell); size > 0 && size == len(cell) {
-		return v, true
-	}
 	v, err := strconv.ParseFloat(strings.Replace(strings.Replace(cell, ",", ".", 1), "\u2212", "-", 1), 64)
 	return v, err == nil && math.Abs(v) <= math.MaxFloat32 && !strings.Contains(cell, "_")
 }
