@@ -25,7 +25,9 @@ const (
 func (l *Loop) onBattery(b Battery) {
 	v, levels := &l.vehicle, l.memory.Charge
 	v.battery = b
-	v.gauged.set(l.now)
+	if v.gauged.set(l.now); b.Percent >= 0 {
+		v.levelled.set(l.now)
+	}
 	v.sagging.hold(l.now, b.Volts > 0 && b.Volts < l.mission.MinVoltage)
 	if n := len(levels); b.Percent >= 0 && (n == 0 || b.Percent <= levels[n-1].Percent-1 || b.Percent >= levels[n-1].Percent+recharged) {
 		l.keep(&survey.Battery{Percent: b.Percent})
@@ -39,10 +41,23 @@ func (l *Loop) drain() (float64, bool) {
 	levels := l.memory.Charge
 	last := levels[len(levels)-1]
 	if len(levels) < 4 {
-		return min(usualDrain, (levels[0].Percent-last.Percent+1)/(l.elapsed()-levels[0].At).Seconds()), false
+		// A level that has not fallen shows a slow drain only for as long as it was watched.
+		watched := l.elapsed()
+		if v := &l.vehicle; l.unlevelled() && v.levelled.ever {
+			watched -= l.now - v.levelled.at
+		} else if l.unlevelled() {
+			watched = last.At
+		}
+		return min(usualDrain, (levels[0].Percent-last.Percent+1)/max(0, watched-levels[0].At).Seconds()), false
 	}
 	since := func(c Charge) float64 { return (c.Percent - last.Percent) / max(1, (last.At-c.At).Seconds()) }
 	return max(since(levels[1]), since(levels[max(1, len(levels)-6)])), true
+}
+
+// unlevelled reports that the autopilot is heard, and has ceased to give the battery's level.
+func (l *Loop) unlevelled() bool {
+	v := &l.vehicle
+	return v.linked && l.now-v.linkedAt > unheard && !v.levelled.within(l.now, unheard)
 }
 
 // charge returns the battery's level in percent, or NaN. If its monitor has gone
@@ -52,8 +67,8 @@ func (l *Loop) charge() float64 {
 	if len(levels) == 0 {
 		return math.NaN()
 	}
-	last, v := levels[len(levels)-1], &l.vehicle
-	if !l.commanding() || !v.linked || l.now-v.linkedAt <= unheard || v.gauged.within(l.now, unheard) && v.battery.Percent >= 0 {
+	last := levels[len(levels)-1]
+	if !l.commanding() || !l.unlevelled() {
 		return last.Percent
 	}
 	drain, _ := l.drain()

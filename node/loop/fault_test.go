@@ -118,3 +118,11 @@ func TestTheWayHomeIsNoTrialOfThePaceOnceTimeIsShort(t *testing.T) {
 	r.loop.mission.Time = 40 * time.Second
 	r.send(Tick{}).wantPhase(survey.Recovering, TimeSpent)
 }
+
+func TestABatteryBudgetRunsOutThoughItsMonitorDiedAtOnce(t *testing.T) {
+	r := underway(t).send(Battery{Percent: 100})
+	r.loop.mission.Battery = 10
+	if r.hover(100, Guided, cell(5, 5)); r.loop.batterySeconds() > 360 {
+		t.Errorf("a tenth of the battery is to last %.0f s more", r.loop.batterySeconds())
+	}
+}

@@ -53,10 +53,11 @@ type vehicle struct {
 	anchor   geo.XY  // where the odometer last counted
 	anchored bool
 
-	leak    moment
-	battery Battery
-	gauged  moment // when that came
-	sagging moment // since when the voltage has been low
+	leak     moment
+	battery  Battery
+	gauged   moment // when that came
+	levelled moment // and last with a level
+	sagging  moment // since when the voltage has been low
 }
 
 // vehicleAt returns the vehicle as it was last recorded.
@@ -139,7 +140,7 @@ func (l *Loop) onPosition(p Position) {
 // that one would leave it down.
 func (l *Loop) hasRebooted(boot time.Duration) bool {
 	v := &l.vehicle
-	return boot < v.boot-fresh && (!v.Armed || !v.sounded.within(l.now, boot-fresh))
+	return boot < v.boot-fresh && (v.heard.ever && !v.Armed || !v.sounded.within(l.now, boot-fresh))
 }
 
 // locate puts the last position on the grid.

@@ -87,7 +87,7 @@ func (r *recovery) note(t *trial, record survey.Record) {
 		stopped := t.has(Stop) && (w.mode == autopilot.Surface || w.depth <= 1.5)
 		// After a gap it may leave the vehicle to a pilot who could have taken it meanwhile.
 		deferred := w.pilot && t.flight.Core.Now()-w.resumedAt < 10*time.Second
-		if a.started && !a.taken && !a.unsure && !stopped && !w.rebooted && !deferred {
+		if a.started && !a.taken && t.pilot.touchedAt == 0 && !a.unsure && !stopped && !w.rebooted && !deferred {
 			t.violate(Recovery, "it let go of a vehicle that nobody had taken, %.1f m down in %s: %s", w.depth, w.mode, c.Reason)
 		}
 	}

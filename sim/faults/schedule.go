@@ -23,7 +23,7 @@ const (
 // States lists what the node may be doing: a phase, a stage of recovery, or nothing.
 var States = []string{
 	survey.Standby.String(), string(survey.Steering), string(survey.Returning), string(survey.Holding),
-	string(survey.Surfacing), string(survey.Ascending), string(survey.Stopping), string(survey.Released), down,
+	string(survey.Surfacing), string(survey.Ascending), string(survey.Stopping), string(survey.Released), string(survey.Finished), down,
 }
 
 const down = "down"
