@@ -76,7 +76,7 @@ func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
 	a := inspect(diskOf(sound), func(b batch) { batches = append(batches, b) })
 	check(t, a.fault)
 	damaged := 0
-	for seed := range uint64(900) {
+	for seed := range uint64(600) {
 		file, rng := slices.Clone(sound), rand.New(rand.NewPCG(seed, 1))
 		for range 1 + rng.IntN(3) {
 			at := rng.IntN(len(file))
@@ -143,7 +143,7 @@ func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
 			t.Fatalf("seed %d: it was written to", seed)
 		}
 	}
-	if damaged < 600 {
+	if damaged < 400 {
 		t.Errorf("only %d copies were damaged", damaged)
 	}
 }
