@@ -29,8 +29,8 @@ const snapshotEvery = 2000
 // death is what one kill cost.
 type death struct {
 	moment string
-	lost   int // spectra, at 10 Hz
-	litter int // scratch files
+	lost   time.Duration // since the first spectrum that the file lacks was sent
+	litter int           // scratch files
 }
 
 // kills sends SIGKILL to run, in real time, on ten vehicles at once. This program
@@ -57,13 +57,14 @@ func kills() {
 	}
 	header("killed", "times", "spectra lost: mean, s", "most, s", "most scratch files left")
 	for _, moment := range moments {
-		var times, lost, most, litter int
+		var times, litter int
+		var lost, most time.Duration
 		for _, d := range slices.Concat(deaths...) {
 			if d.moment == moment {
 				times, lost, most, litter = times+1, lost+d.lost, max(most, d.lost), max(litter, d.litter)
 			}
 		}
-		row(moment, times, fmt.Sprintf("%.2f", float64(lost)/10/float64(max(1, times))), float64(most)/10, litter)
+		row(moment, times, fmt.Sprintf("%.2f", lost.Seconds()/float64(max(1, times))), fmt.Sprintf("%.2f", most.Seconds()), litter)
 	}
 }
 
@@ -91,8 +92,8 @@ func (v *victim) live(life int) death {
 	case !v.exists && v.rng.IntN(4) > 0:
 		d.moment, wait, folder = moments[2], 0, filepath.Dir(v.path)
 	case v.exists && life%25 > 22:
-		// The spectra that it lacks are sent early, and so are not counted as lost.
-		d.moment, wait, folder, burst = moments[5], 2500*time.Millisecond, filepath.Dir(v.path), snapshotEvery-v.samples%snapshotEvery
+		burst = snapshotEvery - v.samples%snapshotEvery // which are sent at a thousand a second
+		d.moment, wait, folder = moments[5], time.Duration(700+burst)*time.Millisecond, filepath.Dir(v.path)
 	case d.moment == moments[1]:
 		wait = wait * 150 / 4000
 	case d.moment == moments[3]:
@@ -102,7 +103,7 @@ func (v *victim) live(life int) death {
 	}
 
 	sensor := must(net.Listen("tcp", "127.0.0.1:0"))
-	sent := make(chan int)
+	sent := make(chan []time.Time)
 	go func() { sent <- v.speak(sensor, burst) }()
 	run := v.node("--survey", v.path, "--spectrometer", "tcp:"+sensor.Addr().String(), "--camera", v.camera, "--photo-every", "500ms", "--distance", "5000")
 	var log strings.Builder
@@ -112,25 +113,28 @@ func (v *victim) live(life int) death {
 		awaitWrite(folder)
 		time.Sleep(time.Duration(v.rng.IntN(2) * v.rng.IntN(int(8*time.Millisecond))))
 	}
+	killed := time.Now()
 	check(run.Process.Kill())
 	check(sensor.Close())
 	if end(run); run.ProcessState.Exited() {
 		panic("run ended by itself: " + log.String())
 	}
-	before, total := v.held, <-sent
+	before, times := v.held, <-sent
 	v.read()
-	if d.lost = total - (v.held - before); d.lost < 0 {
+	if kept := v.held - before; kept > len(times) {
 		panic("the file has more spectra than were sent")
+	} else if kept < len(times) {
+		d.lost = max(0, killed.Sub(times[kept]))
 	}
 	d.litter = len(must(filepath.Glob(filepath.Dir(v.path)+"/.*.part-*"))) + len(must(filepath.Glob(survey.AlbumDir(v.path)+"/.*.part-*")))
 	return d
 }
 
-// speak sends spectra at 10 Hz until the node is dead, and counts them.
-func (v *victim) speak(sensor net.Listener, burst int) (sent int) {
+// speak sends spectra at 10 Hz until the node is dead, and says when.
+func (v *victim) speak(sensor net.Listener, burst int) (sent []time.Time) {
 	conn, err := sensor.Accept()
 	if err != nil {
-		return 0
+		return nil
 	}
 	defer conn.Close()
 	dead, line := make(chan struct{}), spectrometer.AppendLine(nil, v.World.Site.Spectral.Endmembers[0])
@@ -143,12 +147,12 @@ func (v *victim) speak(sensor net.Listener, burst int) (sent int) {
 			return sent
 		case <-tick:
 			lines := 1
-			if sent >= 5 {
-				lines += min(burst, 50)
+			if len(sent) >= 5 {
+				lines += min(burst, 100)
 				burst -= lines - 1
 			}
 			_, _ = conn.Write(slices.Repeat(line, lines))
-			sent += lines
+			sent = append(sent, slices.Repeat([]time.Time{time.Now()}, lines)...)
 		}
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"reefnode/node"
+	"reefnode/node/loop"
 	"reefnode/node/survey"
 	"reefnode/prepare"
 )
@@ -59,7 +61,8 @@ func soak() {
 		camera := "http://" + freePort()
 		flags := d.sensing("--camera", camera, "--speedup", fmt.Sprint(*soakSpeedup), "--lockstep")
 		defer d.land()
-		run := d.node(append(flags, "--survey", d.in("dive.db"), "--camera", camera, "--clock", "autopilot", "--time", soakFor.String())...)
+		run := d.node(append(flags, "--survey", d.in("dive.db"), "--camera", camera, "--clock", "autopilot", "--time", soakFor.String(),
+			"--sensor-timeout", "0")...) // its two minutes would be half a second here
 		log := bufio.NewScanner(must(run.StderrPipe()))
 		check(run.Start())
 		defer end(run)
@@ -92,7 +95,7 @@ func soak() {
 			row(len(d.World.Site.Spectral.Wavelengths), fmt.Sprintf("to %.1f", sum.hours), int(sum.megabytes), sum.goroutines, int(sum.meanStep), int(sum.longestStep/1000))
 		}
 	}
-	header("bands", "spectra", "photos", "commits a second", "records, MB", "photos, MB", "written, MB", "times the data", "at a commit each second", "the survey file alone")
+	header("bands", "spectra", "photos", "share of commits made", "records, MB", "photos, MB", "written, MB", "times the data", "with every commit", "all but the photos, over the records")
 	for i, d := range dives {
 		d.account(pulses[i][len(pulses[i])-1])
 	}
@@ -105,9 +108,9 @@ func (d *dive) account(p pulse) {
 	album := must(survey.OpenAlbum(survey.AlbumDir(f.Path()), f.Origin))
 	var spectra, photos int
 	var records, pictures, blocks float64
-	var last time.Duration
+	var m loop.Memory
 	check(f.Replay(0, func(r survey.Record) error {
-		if last = r.Time; r.Time.Hours() > p.hours {
+		if m.Apply(r); r.Time.Hours() > p.hours {
 			return nil
 		}
 		records += float64(r.Size())
@@ -119,11 +122,11 @@ func (d *dive) account(p pulse) {
 		}
 		return nil
 	}))
-	if last < *soakFor*9/10 || p.written < records {
-		panic(fmt.Sprintf("the mission ended after %v, with %.0f bytes counted as written", last, p.written))
+	if m.Time < *soakFor*9/10 || p.written < records {
+		panic(fmt.Sprintf("the mission ended after %v (%s), with %.0f bytes counted as written", m.Time, m.EndReason(), p.written))
 	}
 	// A hurried clock merges some commits. Each that is missing is charged as much as the others.
-	rate := p.commits / (3600 * p.hours)
+	rate := p.commits * node.CommitEvery.Hours() / p.hours
 	alone := (p.written - blocks) / min(1, rate)
 	row(len(d.World.Site.Spectral.Wavelengths), spectra, photos, fmt.Sprintf("%.2f", rate), int(records/1e6), int(pictures/1e6), int(p.written/1e6),
 		fmt.Sprintf("%.1f", p.written/(records+pictures)), fmt.Sprintf("%.1f", (alone+blocks)/(records+pictures)), fmt.Sprintf("%.1f", alone/records))

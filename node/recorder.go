@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// CommitEvery is how long a record may wait for its commit.
-	CommitEvery = time.Second
+	// CommitEvery is how long a record may wait for its commit. Each costs the card
+	// some 20 kB, however little it holds; and a crash must not cost two seconds.
+	CommitEvery = 1250 * time.Millisecond
 	// backlogLimit is how many records are held while the card refuses them: about
 	// half an hour of spectra at 10 Hz.
 	backlogLimit = 20000

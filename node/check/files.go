@@ -103,7 +103,7 @@ func (d *dive) spaceNeeded() float64 {
 	return slack + 2*(float64(d.siteSize)+d.duration().Seconds()*(pose+10*sample))
 }
 
-// slowCommit is the longest that a write may take. Records are committed each second.
+// slowCommit is the longest that a write may take. Records are committed about each second.
 const slowCommit = 5 * time.Second
 
 func (d *dive) disk() (string, error) {

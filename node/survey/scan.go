@@ -65,12 +65,13 @@ func choose(indexed, scanned []batch) (chosen []batch) {
 	var next uint64
 	for len(indexed)+len(scanned) > 0 {
 		var b batch
-		if len(scanned) > 0 && (len(indexed) == 0 || scanned[0].next() <= indexed[0].first) {
+		switch {
+		case len(scanned) > 0 && (len(indexed) == 0 || scanned[0].next() <= indexed[0].first):
 			b, scanned = scanned[0], scanned[1:]
-		} else if len(scanned) > 0 && scanned[0].first <= indexed[0].first {
+		case len(scanned) > 0 && scanned[0].first <= indexed[0].first:
 			scanned = scanned[1:]
 			continue
-		} else {
+		default:
 			b, indexed = indexed[0], indexed[1:]
 		}
 		if b.first >= next {

@@ -116,11 +116,12 @@ func (t *tree) elements(page span, depth int, visit func(entry)) (first string) 
 		if last = string(t.read(key.at, key.size)); i == 0 {
 			first = last
 		}
-		if kind == leafPage {
+		switch {
+		case kind == leafPage:
 			visit(entry{last, span{key.end(), size}, flags == 1})
-		} else if last <= t.from {
+		case last <= t.from:
 			children = append(children[:0], child{last, le.Uint64(e[8:])})
-		} else {
+		default:
 			children = append(children, child{last, le.Uint64(e[8:])})
 		}
 	}
