@@ -36,16 +36,16 @@ func restart() {
 		defer d.land()
 		w := &wire{hil: must(net.Dial("tcp", d.autopilot))}
 		go w.relay()
-		w.life(d, 5*time.Second) // for the vehicle to get under way
+		w.life(d)
 		var alive, steers []time.Duration
-		for range 9 {
-			a, b := w.life(d, 0)
+		for range 5 {
+			a, b := w.life(d)
 			alive, steers = append(alive, a), append(steers, b)
 		}
 		d.land()
 		slices.Sort(alive)
 		slices.Sort(steers)
-		row(from, alive[4].Milliseconds(), steers[4].Milliseconds())
+		row(from, alive[2].Milliseconds(), steers[2].Milliseconds())
 	}
 }
 
@@ -79,8 +79,8 @@ func (w *wire) relay() {
 	}
 }
 
-// life runs the node until its first waypoint, and at least for a time.
-func (w *wire) life(d *dive, least time.Duration) (alive, steers time.Duration) {
+// life runs the node until its first waypoint, and then until the vehicle is under way.
+func (w *wire) life(d *dive) (alive, steers time.Duration) {
 	tap := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer tap.Close()
 	d.autopilot = tap.Addr().String()
@@ -97,7 +97,7 @@ func (w *wire) life(d *dive, least time.Duration) (alive, steers time.Duration) 
 	w.mu.Unlock()
 	check(err)
 	const missionItemInt = 73
-	for steers == 0 || time.Since(began) < least {
+	for steers == 0 || time.Since(began) < steers+2*time.Second {
 		frame, message, err := readFrame(conn)
 		check(err)
 		if alive == 0 {

@@ -1,8 +1,11 @@
 package node
 
 import (
+	"cmp"
+
 	"reefnode/node/console"
 	"reefnode/node/loop"
+	"reefnode/node/survey"
 	"reefnode/site"
 )
 
@@ -20,6 +23,13 @@ func UseFolderIn(o *Options, dir, boot string) (err error) {
 		s.file.Close()
 	}
 	return err
+}
+
+// Rescues reports whether a file that cannot be opened would have the node reach for the autopilot.
+func Rescues(o Options) bool {
+	_, refusal := survey.Open(o.Survey)
+	o.Autopilot = "serial:" + o.Survey + ".absent:115200"
+	return cmp.Or(wreckOf(o.Survey, refusal), new(wreck)).rescue(nil, o) != nil
 }
 
 // ForceSnapshot takes one, however little has been recorded since the last.

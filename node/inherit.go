@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"log/slog"
+	"os"
 	"slices"
 
 	"reefnode/estimator"
@@ -47,6 +47,9 @@ func siteName(file []byte) string {
 	return "unreadable"
 }
 
+// fromDamaged is the kind of [survey.Skipped] by which a survey's outputs tell of its start.
+const fromDamaged = "--from: damaged surveys, of which only what could be read was taken"
+
 // Inherit starts a new survey's map from all that some earlier surveys know. It
 // returns the records that the new file must begin with, so as not to need the
 // old ones again, and the loop's memory after them. A survey that is really afloat
@@ -55,9 +58,9 @@ func (w *Worker) Inherit(paths []string, b Basis, afloat bool) (records []survey
 	if len(paths) == 0 {
 		return nil, memory, nil
 	}
-	s := w.Map.Site()
+	s, damaged := w.Map.Site(), map[string]int{}
 	for _, path := range paths {
-		if err := w.inherit(s, path, b, afloat); err != nil {
+		if err := w.inherit(s, path, b, afloat, damaged); err != nil {
 			return nil, memory, err
 		}
 	}
@@ -65,13 +68,16 @@ func (w *Worker) Inherit(paths []string, b Basis, afloat bool) (records []survey
 		records = append(records, survey.Record{Body: heard})
 	}
 	records = append(records, survey.Record{Body: &survey.Refit{Tuning: w.Map.Refit()}})
+	if len(damaged) > 0 {
+		records = append(records, survey.Record{Body: &survey.Skipped{Counts: damaged}})
+	}
 	for _, r := range records {
 		memory.Apply(r)
 	}
 	return records, memory, nil
 }
 
-func (w *Worker) inherit(s *site.Site, path string, b Basis, afloat bool) error {
+func (w *Worker) inherit(s *site.Site, path string, b Basis, afloat bool, damaged map[string]int) error {
 	f, err := survey.Salvage(path)
 	if err != nil {
 		return err
@@ -84,7 +90,8 @@ func (w *Worker) inherit(s *site.Site, path string, b Basis, afloat bool) error 
 		if d.SettingsLost || d.SiteUnproven {
 			return fmt.Errorf("%s: %w, and no longer shows that it is a real survey of this site: %s", path, survey.ErrDamaged, d.Cause)
 		}
-		slog.Warn(fmt.Sprintf("%s is damaged: %s", path, d))
+		fmt.Fprintln(os.Stderr, "reefnode: warning:", f.Loss(nil))
+		damaged[fromDamaged]++
 	}
 	if err := b.Check(f); err != nil {
 		return err

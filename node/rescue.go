@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"reefnode/drivers/autopilot"
 	"reefnode/drivers/port"
 	"reefnode/drivers/spectrometer"
 	"reefnode/node/loop"
@@ -15,8 +16,9 @@ import (
 // wreck is a survey that cannot go on, as it is damaged or cannot be written.
 type wreck struct {
 	error
-	last survey.PhaseChange // that can be read
-	sure bool               // no later one can be missing
+	last     survey.PhaseChange // that can be read
+	budgeted bool               // by its own settings, which the command line need not repeat
+	sure     bool               // no later one can be missing
 }
 
 // wreckOf reads what it can of a survey that has been refused, or is nil if it never was one.
@@ -34,8 +36,13 @@ func wreckOf(path string, refusal error) *wreck {
 	w := &wreck{error: fmt.Errorf("%s: %w: %s. It is left as it is, and export reads what remains", path, survey.ErrDamaged, f.Damage.Cause)}
 	var at time.Duration
 	err = f.Replay(0, func(r survey.Record) error {
-		if c, ok := r.Body.(*survey.PhaseChange); ok {
-			w.last, at = *c, r.Time
+		switch b := r.Body.(type) {
+		case *survey.PhaseChange:
+			w.last, at = *b, r.Time
+		case *survey.Waypoint:
+			if w.last.Phase != survey.Recovering { // the start is lost, and this proves it
+				w.last = survey.PhaseChange{Phase: survey.Steering}
+			}
 		}
 		return nil
 	})
@@ -44,7 +51,12 @@ func wreckOf(path string, refusal error) *wreck {
 	if !f.Damage.SettingsLost && !f.Mission.Budgeted() {
 		w.last, w.sure = survey.PhaseChange{}, true // it was never steered
 	}
+	w.budgeted = f.Mission.Budgeted()
 	return w
+}
+
+func phaseOf(m *loop.Memory) survey.PhaseChange {
+	return survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason}
 }
 
 // castaway is the Sink of a node that has no file.
@@ -56,8 +68,11 @@ func (castaway) Keep(survey.Record) {}
 // that is still in the node's mode, as a shutdown would. It fails if the autopilot cannot be heard.
 func (w *wreck) rescue(s *site.Site, o Options) error {
 	m := loop.Memory{Phase: survey.Steering, Alerts: map[string]int{loop.Forgot: 1}}
-	switch phase := w.last.Phase; {
-	case o.Passive, phase == survey.Finished, w.sure && phase != survey.Steering && phase != survey.Recovering:
+	phase := w.last.Phase
+	switch {
+	case o.Passive, phase == survey.Finished, phase == survey.Released:
+		return nil
+	case phase == survey.Standby && (w.sure || !w.budgeted && !o.Mission.Budgeted()):
 		return nil
 	case phase == survey.Recovering:
 		m.Phase, m.Stage, m.Reason, m.Obeyed = phase, w.last.Stage, w.last.Reason, w.last.Obeyed && w.sure
@@ -67,6 +82,10 @@ func (w *wreck) rescue(s *site.Site, o Options) error {
 		return err
 	}
 	defer link.Close()
+	// With no sign that the node ever had the vehicle, it is a pilot's if there is one.
+	if phase == survey.Standby && hearsPilot(link, o.IDs) {
+		return nil
+	}
 	sensor, err := spectrometer.New(spectrometer.Options{}, s.Spectral)
 	if err != nil {
 		return err
@@ -91,4 +110,23 @@ func (w *wreck) rescue(s *site.Site, o Options) error {
 		}
 	}
 	return nil
+}
+
+// hearsPilot listens for long enough to hear two of a ground station's heartbeats.
+func hearsPilot(link *port.Port, ids autopilot.Options) bool {
+	driver := autopilot.New(ids)
+	driver.Tick(0) // an autopilot that listens on UDP says nothing until it hears from us
+	link.Send(driver.Outgoing())
+	for over := time.After(2500 * time.Millisecond); ; {
+		select {
+		case <-over:
+			return false
+		case chunk := <-link.Received():
+			for _, report := range driver.Receive(chunk.Data) {
+				if _, ok := eventOf(report).(loop.Pilot); ok {
+					return true
+				}
+			}
+		}
+	}
 }

@@ -44,6 +44,8 @@ type Options struct {
 
 	// hurried lets a survey in mid-dive be steered while its file is being checked.
 	hurried bool
+	// live is what such a start had come to, when its file was refused after all.
+	live *loop.Memory
 }
 
 // Run runs the node until its survey finishes or ctx is cancelled, and returns
@@ -53,7 +55,7 @@ func Run(ctx context.Context, o Options) (*loop.Memory, error) {
 	o.hurried = true
 	memory, err := run(ctx, o, (*Worker).Do, (*Lens).Examine)
 	if errors.Is(err, errRefused) {
-		o.hurried = false
+		o.hurried, o.live = false, memory
 		return run(ctx, o, (*Worker).Do, (*Lens).Examine)
 	}
 	return memory, err
@@ -166,12 +168,14 @@ func takeUp(o *Options) (*session, error) {
 			s.file.Close()
 		}
 		if err != nil && !errors.Is(err, survey.ErrInUse) {
-			m := s.memory
-			s.wreck = &wreck{error: err, last: survey.PhaseChange{Phase: m.Phase, Stage: m.Stage, Reason: m.Reason}, sure: !s.header.Mission.Budgeted()}
+			s.wreck = &wreck{error: err, last: phaseOf(&s.memory), budgeted: s.header.Mission.Budgeted(), sure: !s.header.Mission.Budgeted()}
 		}
 	}
 	if s.wreck == nil {
 		return s, err
+	}
+	if o.live != nil {
+		s.wreck.last = phaseOf(o.live) // it may have seen a takeover
 	}
 	// A node that stood by would keep the autopilot's failsafe from acting.
 	if unheard := s.wreck.rescue(s.site, *o); unheard != nil {

@@ -23,7 +23,7 @@ var (
 type scribe struct {
 	*Recorder
 	due     chan time.Duration
-	began   atomic.Pointer[time.Time] // the commit in progress
+	began   atomic.Pointer[time.Time] // the commit in progress, or the check before the first
 	refused chan struct{}             // closed for errRefused
 	commits timings
 	stopped sync.WaitGroup
@@ -32,7 +32,9 @@ type scribe struct {
 func startScribe(f *survey.File) *scribe {
 	s := &scribe{Recorder: NewRecorder(f), due: make(chan time.Duration, 1), refused: make(chan struct{})}
 	s.stopped.Go(func() {
-		if f.Reopen() != nil {
+		s.began.Store(new(time.Now()))
+		err := f.Reopen()
+		if s.began.Store(nil); err != nil {
 			close(s.refused)
 			return
 		}

@@ -55,6 +55,7 @@ type File struct {
 	next      uint64 // sequence number of the next record
 	unwritten *Unwritten
 	touched   pages // by commits
+	torn      bool  // one meta page is
 	// checked is the record from which the log is known to be sound.
 	checked uint64
 }

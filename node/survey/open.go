@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -46,7 +47,7 @@ func Glance(path string) (*File, error) {
 		return nil, whole.Blame(path, refusal)
 	}
 	f := &File{path: path, db: db, closer: db, checked: math.MaxUint64}
-	if err = cmp.Or(vouch(path, bytes.Repeat([]byte{0xff}, keySize)), refusal); err != nil {
+	if err = cmp.Or(f.vouch(bytes.Repeat([]byte{0xff}, keySize)), refusal); err != nil {
 		err = whole.Blame(path, err)
 	} else {
 		err = f.view(f.load)
@@ -72,7 +73,7 @@ func (f *File) check(first uint64) error {
 	if first > 0 {
 		from = f.key(first)
 	}
-	if err := vouch(f.path, from); err != nil {
+	if err := f.vouch(from); err != nil {
 		return whole.Blame(f.path, err)
 	}
 	f.checked = first
@@ -81,8 +82,8 @@ func (f *File) check(first uint64) error {
 
 // vouch returns why bbolt cannot be trusted with a file's log from a key on, or
 // with the rest of the file, if it cannot.
-func vouch(path string, from []byte) error {
-	file, err := os.Open(path)
+func (f *File) vouch(from []byte) error {
+	file, err := os.Open(f.path)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func vouch(path string, from []byte) error {
 			return err
 		}
 	}
-	if a.fault != nil {
+	if f.torn = !a.bothMeta; a.fault != nil {
 		return fmt.Errorf("%w: %w", ErrDamaged, a.fault)
 	}
 	return nil
@@ -154,11 +155,13 @@ var (
 	ErrNotSurvey = errors.New("not a survey file")
 )
 
-// Sniff reports whether a file begins as a survey does, with bbolt's magic number.
+// Sniff reports whether a file begins as a survey does, with bbolt's magic number in either meta page.
 func Sniff(file io.ReaderAt) bool {
 	var magic [4]byte
-	_, err := file.ReadAt(magic[:], 16)
-	return err == nil && le.Uint32(magic[:]) == boltMagic
+	return slices.ContainsFunc([]int64{pageHead, pageSize + pageHead}, func(at int64) bool {
+		_, err := file.ReadAt(magic[:], at)
+		return err == nil && le.Uint32(magic[:]) == boltMagic
+	})
 }
 
 func openBolt(path string, readOnly bool) (db *bolt.DB, err error) {

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -24,6 +23,10 @@ type remains struct {
 // then has a Damage, and gives every record whose checksum is right.
 func Salvage(path string) (*File, error) {
 	f, refusal := Open(path)
+	if refusal == nil && f.torn {
+		f.Close() // a search may find the commit that the lost meta page led to
+		refusal = whole.Blame(path, ErrDamaged)
+	}
 	if !errors.Is(refusal, ErrDamaged) && !errors.Is(refusal, ErrNotSurvey) {
 		return f, refusal
 	}
@@ -57,8 +60,9 @@ func salvage(d *disk) (*File, error) {
 	}
 	var indexed []batch
 	a := inspect(d, func(b batch) { indexed = append(indexed, b) })
+	a.fail("one of its first two pages is unreadable, as a power cut may leave it")
 	scanned := d.scan()
-	f := &File{Damage: &Damage{Cause: fmt.Sprint(a.fault)}, remains: &remains{disk: d, site: a.site}}
+	f := &File{Damage: &Damage{Cause: a.fault.Error()}, remains: &remains{disk: d, site: a.site}}
 	if err := f.identify(a.header, scanned); err != nil {
 		return nil, err
 	}

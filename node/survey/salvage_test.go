@@ -136,6 +136,9 @@ func TestSalvageGivesEveryIntactRecordAndNothingElse(t *testing.T) {
 		if intact(a.site) != bytes.Equal(site, aSite()) || d.SiteLost != errors.Is(siteErr, ErrSiteLost) || intact(a.header) == d.SettingsLost {
 			t.Fatalf("seed %d: %s %v", seed, d, siteErr)
 		}
+		if strings.Contains(d.Cause, "power cut") {
+			continue
+		}
 		if _, err := Resume(path); err == nil || !strings.HasPrefix(err.Error(), path+": ") {
 			t.Fatalf("seed %d: resuming gives %v", seed, err)
 		}
@@ -155,7 +158,8 @@ func TestAnyFlipInAPagesHeadIsCaughtOrHarmless(t *testing.T) {
 	for range 600 {
 		file := slices.Clone(sound)
 		at := rng.IntN(len(file)/pageSize)*pageSize + rng.IntN(80)
-		if file[at] ^= 1 << rng.IntN(8); inspect(diskOf(file), func(batch) {}).fault != nil {
+		file[at] ^= 1 << rng.IntN(8)
+		if a := inspect(diskOf(file), func(batch) {}); a.fault != nil || !a.bothMeta {
 			continue
 		}
 		replace(t, path, file)
@@ -189,6 +193,31 @@ func TestAGlanceReadsOnlyWhatIsReplayedAndNeverWritesToDamage(t *testing.T) {
 	wantError(t, f.Reopen(), "damaged")
 	if after, _ := os.ReadFile(path); !bytes.Equal(after, file) {
 		t.Error("it was written to")
+	}
+}
+
+func TestATornMetaPageCostsARestartOneCommitAndAnExportNone(t *testing.T) {
+	files, want := dive(t, 9, 25)
+	path := filepath.Join(t.TempDir(), "dive.db")
+	for page := range 2 {
+		file := slices.Clone(files[24])
+		clear(file[page*pageSize:][:pageSize])
+		replace(t, path, file)
+		f, err := Salvage(path)
+		check(t, err)
+		if got := replayed(t, f); !reflect.DeepEqual(got, want) || !f.Damage.EndUnknown {
+			t.Errorf("page %d: %d of %d records are read", page, len(got), len(want))
+		}
+		check(t, f.Close())
+		f, err = Resume(path)
+		check(t, err)
+		check(t, f.Close())
+		f, err = Salvage(path)
+		check(t, err)
+		if got := replayed(t, f); f.Damage != nil || len(got) < len(want)-12 || !reflect.DeepEqual(got, want[:len(got)]) {
+			t.Errorf("page %d: it resumes with %d of %d records: %v", page, len(got), len(want), f.Damage)
+		}
+		check(t, f.Close())
 	}
 }
 

@@ -45,7 +45,8 @@ func (t *tree) fail(format string, args ...any) {
 	}
 }
 
-// openTree follows the newer of the file's two meta pages.
+// openTree follows the newer of the file's two meta pages. As for bbolt, one is
+// enough: a power cut may tear the other, whose commit then never ended.
 func openTree(d *disk) *tree {
 	t := &tree{disk: d, pageSize: pageSize, bothMeta: true}
 	var pages, newest uint64
@@ -63,7 +64,7 @@ func openTree(d *disk) *tree {
 	if there := uint64(d.size / t.pageSize); there < max(2, pages) {
 		t.fail("it is truncated, at %d bytes", d.size)
 		pages = there
-	} else if !t.bothMeta {
+	} else if t.root == 0 {
 		t.fail("its first pages are unreadable")
 	}
 	t.used = make([]bool, pages)
