@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -35,12 +36,13 @@ that have the same site file, and obeys orders made with its --link-key.`,
       --spectrometer serial:/dev/ttyUSB0:115200 --distance 2000 --auto-start`,
 		Args: takes(1, 1, "one site file"),
 		RunE: job(func(ctx context.Context, _ []string) (outcome, error) {
-			// The heap is mostly large arrays without pointers, which cost the
-			// collector next to nothing, and a board's memory is scarce.
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(25)
-			}
-			o.Alive = watchdog()
+			// A board's memory is scarce, even while the heap is small; but a restart has no time to spare.
+			thrift, alive := sync.OnceFunc(func() {
+				if os.Getenv("GOGC") == "" {
+					debug.SetGCPercent(25)
+				}
+			}), watchdog()
+			o.Alive = func() { thrift(); alive() }
 			memory, err := node.Run(ctx, o)
 			if err != nil {
 				return outcome{}, err
