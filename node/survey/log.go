@@ -14,6 +14,8 @@ import (
 const (
 	lastRecords = 16
 	smallBatch  = pageSize / 5
+	// largeBatch bounds what one flipped bit can cost.
+	largeBatch = 16 * pageSize
 )
 
 // Append commits records: all of them, or none.
@@ -40,7 +42,7 @@ func (f *File) Append(records []Record) error {
 			if batch, err = appendRecord(batch, r); err != nil {
 				return err
 			}
-			if left := len(records) - i - 1; left == 0 || left <= lastRecords && len(batch) >= smallBatch {
+			if left := len(records) - i - 1; left == 0 || len(batch) >= largeBatch || left <= lastRecords && len(batch) >= smallBatch {
 				if err := log.Put(key, seal(key, batch)); err != nil {
 					return err
 				}
