@@ -62,7 +62,7 @@ func TestPhotosAloneOrWithSpectraAreMappedAndRestored(t *testing.T) {
 	for _, sensors := range []string{sim.Camera, sim.Both} {
 		s, mission := photographed(t, sensors, true), within(900)
 		s.Conditions = sim.Conditions{Vehicle: ardusub.DVLSub, Drift: 0.02}
-		mission.FixEvery, mission.Altitude = 4*time.Minute, 0.8
+		mission.FixEvery, mission.Altitude = 4*time.Minute, 1.2
 		var kept survey.Snapshot
 		f := flyPhotos(s, mission, func(s survey.Snapshot) { kept = s })
 		m, memory := f.Worker.Map, *f.Core.Loop.Memory()
