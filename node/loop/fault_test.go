@@ -83,7 +83,7 @@ func TestAVehicleFoundOffItsLegIsLeftToAPilotIfThereIsOne(t *testing.T) {
 	underway(t).send(Pilot{}).wait(9, Tick{}).send(ready, stopped, Pilot{}).wantPhase(survey.Released, ChangedUnseen)
 
 	one[Plan](restarted(underway(t)).wait(3, ready, stopped))
-	one[Plan](restarted(underway(t)).send(Pilot{}, ready, going))
+	one[Goto](restarted(underway(t)).send(Pilot{}, ready, going))
 	one[Plan](restarted(underway(t)).send(Pilot{}, ready, arrived))
 }
 

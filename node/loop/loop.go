@@ -89,6 +89,7 @@ type Loop struct {
 	raised   map[string]time.Duration // when each hazard last held
 
 	inCharge   bool // this process has seen the vehicle in a mode of the node's
+	steered    bool // and has looked for a leg to take up
 	released   moment
 	heldAt     time.Duration // the last hold order, or else this process's start
 	setbacks   int           // routes given up since a leg was last completed

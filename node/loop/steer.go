@@ -88,6 +88,9 @@ func (l *Loop) steer() {
 		l.riseForFix()
 	case f.planned:
 		l.setOut()
+	case l.resumesLeg():
+		f.route, f.planned = []geo.XY{l.site.Grid.Project(*l.memory.Target)}, true
+		l.setOut()
 	case !f.asked.ever:
 		f.drop()
 		left, spent := l.remaining()
@@ -102,6 +105,15 @@ func (l *Loop) watchTrial() {
 	if left, _ := l.remaining(); left.Seconds < l.motion.Cost(l.vehicle.xy, f.heading, f.route).Seconds {
 		l.goHome(f.spent)
 	}
+}
+
+// resumesLeg reports, once in a process, that the vehicle is still flying the last
+// one's leg. Taking it up has the leg watched again without waiting for the planner.
+func (l *Loop) resumesLeg() bool {
+	m, first := &l.memory, !l.steered
+	l.steered = true
+	return first && m.Phase == survey.Steering && m.Target != nil && !m.Held && m.Look == nil &&
+		l.vehicle.xy.Distance(l.site.Grid.Project(*m.Target)) > settled && l.onLeg()
 }
 
 // ask sends a request. Visited only ever grows, so the planner may read its part
