@@ -202,3 +202,10 @@ func TestTell(t *testing.T) {
 	}
 	expect(t, sent(d), piece(0, 0, full), piece(1, 0, full), piece(1, 1, "y"), piece(2, 0, full), piece(2, 1, full), piece(2, 2, ""))
 }
+
+func TestAGroundStationIsKnownByItsTypeOrItsSystem(t *testing.T) {
+	station := &common.MessageHeartbeat{Type: common.MAV_TYPE_GCS}
+	computer := &common.MessageHeartbeat{Type: common.MAV_TYPE_ONBOARD_CONTROLLER, Autopilot: common.MAV_AUTOPILOT_INVALID}
+	got := New(Options{}).Receive(slices.Concat(from(9, 190, station), from(255, 190, computer), from(1, 191, computer)))
+	expect[Report](t, got, GroundStation{}, GroundStation{})
+}

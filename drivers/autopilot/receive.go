@@ -14,6 +14,9 @@ import (
 // EKF lane switches have the same.
 const LeakText = "Leak Detected"
 
+// groundSystem is a ground station's by custom, whatever type it calls itself.
+const groundSystem = 255
+
 // Receive takes bytes from the autopilot's port, cut anywhere, and returns the
 // reports that they complete.
 func (d *Driver) Receive(data []byte) []Report {
@@ -48,7 +51,7 @@ func (d *Driver) fromElsewhere(p mavlink.Packet) Report {
 	case *common.MessageHeartbeat:
 		if d.self.Observer {
 			return Neighbour{p.System, p.Component}
-		} else if m.Type == common.MAV_TYPE_GCS {
+		} else if m.Type == common.MAV_TYPE_GCS || p.System == groundSystem && m.Autopilot == common.MAV_AUTOPILOT_INVALID {
 			return GroundStation{}
 		}
 	}

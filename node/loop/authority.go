@@ -9,10 +9,7 @@ import (
 	"reefnode/site/geo"
 )
 
-// commanding reports whether the node has authority over the vehicle.
-func (l *Loop) commanding() bool {
-	return l.memory.Phase == survey.Steering || l.memory.Phase == survey.Recovering
-}
+func (l *Loop) commanding() bool { return l.memory.Commanding() }
 
 // flying reports that it may send targets: it has authority, in GUIDED.
 func (l *Loop) flying() bool {
@@ -46,7 +43,7 @@ func (l *Loop) release(reason string) {
 // watchAuthority lets go of a vehicle that is in a mode the node did not ask for.
 func (l *Loop) watchAuthority() {
 	v := &l.vehicle
-	switch {
+	switch l.unseen.doubting = false; {
 	case v.rebooted && l.memory.Reason == Disarmed && l.released.within(l.now, patience):
 		l.release(Rebooted) // its heartbeat came before its clock
 	case !l.commanding():
@@ -56,14 +53,16 @@ func (l *Loop) watchAuthority() {
 	case !v.Armed:
 		l.release(Disarmed)
 	case l.takenUnseen():
-		l.release(ChangedUnseen)
+		l.release(OffItsLeg)
 	case l.expectedMode():
-		l.inCharge = true
+		l.inCharge = l.inCharge || v.Mode != Hold || v.sounded.ever // its depth may yet say otherwise
 		if !l.flying() && v.Mode != Guided && !l.memory.Obeyed && !l.recovery.resuming.within(l.now, patience) {
 			l.restate(true)
 		}
 	case v.Failsafe:
 		l.release(Failsafe)
+	case !l.inCharge && l.unclaimed():
+		l.reclaim()
 	case !l.inCharge:
 		l.release(ChangedUnseen)
 	default:

@@ -179,7 +179,7 @@ func TestAfterARestartGuidedIsThePilotsOnlyIfTheVehicleHadLeftIt(t *testing.T) {
 	if m := all[SetMode](restart(underway(t).send(Leak{}))); len(m) == 0 || m[0].Mode != Surface {
 		t.Errorf("a leaking vehicle that never heard SURFACE was sent %v", m)
 	}
-	r := restart(underway(t).send(Leak{}, in(Surface)))
+	r := restarted(underway(t).send(Leak{}, in(Surface))).wait(3, ready, here, Pilot{})
 	r.quiet()
 	r.wantPhase(survey.Released, ChangedUnseen)
 }

@@ -79,8 +79,13 @@ func TestAVehicleFoundOffItsLegIsLeftToAPilotIfThereIsOne(t *testing.T) {
 	going := stopped
 	going.Velocity.Y = -1
 	r := restarted(underway(t)).wait(2, ready, stopped).send(Pilot{})
-	r.wantPhase(survey.Released, ChangedUnseen)
-	underway(t).send(Pilot{}).wait(9, Tick{}).send(ready, stopped, Pilot{}).wantPhase(survey.Released, ChangedUnseen)
+	r.wantPhase(survey.Released, OffItsLeg)
+	underway(t).send(Answer{true}, Pilot{}).wait(9, Tick{}).send(ready, stopped, Pilot{}).wantPhase(survey.Released, OffItsLeg)
+	// Not if it may never have had that target, nor if it is flying one that went unrecorded.
+	one[Plan](underway(t).send(Pilot{}).wait(9, Tick{}).send(ready, stopped, Pilot{}))
+	elsewhere := stopped
+	elsewhere.Velocity.X = 1
+	one[Plan](restarted(underway(t)).send(Pilot{}, ready, elsewhere))
 
 	one[Plan](restarted(underway(t)).wait(3, ready, stopped))
 	one[Goto](restarted(underway(t)).send(Pilot{}, ready, going))
@@ -92,7 +97,7 @@ func TestAStageBegunInASilenceDoesNotHideATakeover(t *testing.T) {
 		return underway(t).send(Position{Depth: 8}, in(Hold)).wait(6, Tick{}).send(Order{Verb: survey.Surface})
 	}
 	ascending().send(ready).wantPhase(survey.Released, TakenOver)
-	restarted(ascending()).send(ready).wantPhase(survey.Released, ChangedUnseen)
+	restarted(ascending()).send(Pilot{}, ready).wantPhase(survey.Released, ChangedUnseen)
 }
 
 func TestAnAscentDoesNotTakeUpAgainAfterThePilotsSurface(t *testing.T) {
@@ -124,5 +129,23 @@ func TestABatteryBudgetRunsOutThoughItsMonitorDiedAtOnce(t *testing.T) {
 	r.loop.mission.Battery = 10
 	if r.hover(100, Guided, cell(5, 5)); r.loop.batterySeconds() > 360 {
 		t.Errorf("a tenth of the battery is to last %.0f s more", r.loop.batterySeconds())
+	}
+}
+
+func TestARestartBringsUpASubInAltHoldThatNobodyClaims(t *testing.T) {
+	deep := at(cell(5, 6), 8)
+	found := func() *rig {
+		r := restarted(underway(t)).send(in(Hold), deep, Leak{}, in(Hold), deep)
+		r.quiet()
+		return r
+	}
+	r := found().wait(3, in(Hold), deep)
+	if r.wantPhase(survey.Recovering, Unclaimed); len(all[Ascend](r)) == 0 {
+		t.Error("it is left at its depth")
+	}
+	for _, sign := range []Event{Pilot{}, Order{Verb: survey.Hold}, at(cell(5, 6), 0.2), in(OtherMode)} {
+		r = found().send(sign)
+		r.quiet()
+		r.wantPhase(survey.Released, ChangedUnseen)
 	}
 }

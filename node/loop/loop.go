@@ -39,6 +39,8 @@ const (
 	TakenOver     = "mode changed by the pilot"
 	Failsafe      = "mode changed by the autopilot's failsafe"
 	ChangedUnseen = "mode changed while the node was down"
+	OffItsLeg     = "stopped off its leg, perhaps by the pilot"
+	Unclaimed     = "found below the surface with no pilot"
 	Disarmed      = "disarmed"
 	Rebooted      = "autopilot rebooted"
 	Stopped       = "node stopped"
@@ -141,7 +143,9 @@ func (l *Loop) Step(now time.Duration, e Event) []Command {
 	l.take(e)
 	l.placeReadings()
 	l.placePhotos()
-	l.watchAuthority()
+	if l.watchAuthority(); l.unseen.doubting {
+		return l.commands
+	}
 	l.guard(hazards)
 	switch {
 	case l.memory.Phase == survey.Standby:

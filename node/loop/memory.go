@@ -177,6 +177,11 @@ func count(counts *map[string]int, key string, n int) {
 	(*counts)[key] += n
 }
 
+// Commanding reports whether the node has authority over the vehicle.
+func (m *Memory) Commanding() bool {
+	return m.Phase == survey.Steering || m.Phase == survey.Recovering
+}
+
 // EndReason says why the survey ended, or that it has not.
 func (m *Memory) EndReason() string {
 	if m.Phase == survey.Finished || m.Phase == survey.Released {

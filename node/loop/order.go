@@ -46,6 +46,9 @@ type look struct {
 
 // obey acts on an operator's order, and replies now, or to a Look once it has been planned.
 func (l *Loop) obey(o Order) {
+	if l.unseen.doubting && l.commanding() {
+		l.release(ChangedUnseen) // so there is someone to take it
+	}
 	if why := l.objection(o); why != "" {
 		l.reply(o, why)
 		return

@@ -3,11 +3,19 @@ package loop
 import (
 	"time"
 
+	"reefnode/node/survey"
 	"reefnode/planner"
 )
 
-// listenFor outlasts two of a ground station's heartbeats.
-const listenFor = 2500 * time.Millisecond
+const (
+	// listenFor outlasts two of a ground station's heartbeats.
+	listenFor = 2500 * time.Millisecond
+	// A mode that may be a pilot's is overruled only after this many of the
+	// autopilot's heartbeats, so that a poor link does not hide the pilot's.
+	listenBeats = 10
+	// resting is the speed, in m/s, of a vehicle that has no target.
+	resting = 0.1
+)
 
 // unseen is what can be told of a takeover that began and ended while the node
 // was down or deaf. Any change of mode makes the autopilot forget its target.
@@ -16,15 +24,35 @@ type unseen struct {
 	watched  bool   // at all, by this process
 	strayed  moment // when the vehicle was then found off its leg
 	pilot    moment // a ground station's last heartbeat
+
+	beats int // of the autopilot's, in this process
+	// doubting says that in this step the vehicle may be a pilot's, so nothing may act.
+	doubting bool
 }
 
-// takenUnseen reports that the vehicle has left its leg unwatched, and that there
+// unclaimed reports that a new process has found a sub below the surface, in a
+// mode that the last may have asked for without living to record it, and has
+// heard of nobody else who would bring it up.
+func (l *Loop) unclaimed() bool {
+	v := &l.vehicle
+	return v.Kind == Sub && (v.Mode == Hold || v.Mode == Guided) && !l.unseen.pilot.ever && (!v.sounded.ever || v.depth > handover)
+}
+
+// reclaim listens for a pilot, and then takes the vehicle up.
+func (l *Loop) reclaim() {
+	if l.unseen.doubting = l.unseen.beats <= listenBeats; !l.unseen.doubting {
+		l.inCharge, l.recovery = true, recovery{since: l.now, stopping: l.recovery.stopping}
+		l.enter(survey.Recovering, survey.Ascending, Unclaimed)
+	}
+}
+
+// takenUnseen reports that the vehicle has come to rest off its leg unwatched, and that there
 // is a pilot. With none, whatever else stopped it, nobody would give a new order.
 func (l *Loop) takenUnseen() bool {
 	v, u := &l.vehicle, &l.unseen
 	if !u.watching && v.fixed(l.now) {
 		// A process that has watched for long already knows whether to expect one.
-		u.strayed.hold(l.now, l.flying() && !l.onLeg() && (u.pilot.ever || !u.watched))
+		u.strayed.hold(l.now, l.flying() && v.Mode == Guided && !l.onLeg() && length(v.last.Velocity) < resting && (u.pilot.ever || !u.watched))
 		u.watching, u.watched = true, true
 	}
 	if u.strayed.before(l.now, listenFor) {
@@ -35,12 +63,11 @@ func (l *Loop) takenUnseen() bool {
 
 // onLeg reports that the vehicle is at its last target, or making for it.
 func (l *Loop) onLeg() bool {
-	const slowest = 0.1 // m/s
 	v := &l.vehicle
 	if l.memory.Target == nil {
 		return true
 	}
 	target := l.site.Grid.Project(*l.memory.Target)
 	way := planner.Heading(v.xy, target)
-	return v.xy.Distance(target) <= settled || way.X*v.last.Velocity.X+way.Y*v.last.Velocity.Y > min(slowest, l.mission.Cruise()/2)
+	return v.xy.Distance(target) <= settled || way.X*v.last.Velocity.X+way.Y*v.last.Velocity.Y > min(resting, l.mission.Cruise()/2)
 }

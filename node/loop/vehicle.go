@@ -85,6 +85,7 @@ func (l *Loop) onHeartbeat(h Heartbeat) {
 	v.Heartbeat = h
 	v.heard.set(l.now)
 	v.unfixed++
+	l.unseen.beats++
 	l.offerOrigin()
 }
 
@@ -93,7 +94,9 @@ func (l *Loop) onHeartbeat(h Heartbeat) {
 func (l *Loop) watchLink() {
 	v := &l.vehicle
 	if v.linked && v.heard.before(l.now, patience) {
-		v.linked, v.trusted, l.unseen.watching = false, false, false
+		v.linked, v.trusted = false, false
+		// Of a target that it may never have had, its place says nothing.
+		l.unseen.watching = l.unseen.watching && l.flight.underway && !l.flight.answered
 		l.flight.drop()
 	}
 	v.sound.hold(l.now, v.fixed(l.now) && !v.lost(l.now))

@@ -23,7 +23,7 @@ type authority struct {
 	takenAt time.Duration
 	// saved says that the disk has had a chance to take all that the node knows of this.
 	saved bool
-	// unsure says that this process began from a file that had not.
+	// unsure says that this process began from a file that had not, or with no pilot about.
 	unsure bool
 }
 
@@ -75,11 +75,13 @@ func (a *authority) save() { a.saved = !a.started || a.taken || a.mode != "" }
 
 // restart forgives a new process what its predecessor had no chance to write.
 func (a *authority) restart(t *trial, m loop.Memory) {
-	if a.taken && a.saved && (m.Phase == survey.Steering || m.Phase == survey.Recovering) {
+	if a.taken && a.saved && m.Commanding() {
 		t.violate(Authority, "its file would have it go on, though a heartbeat at %.1f s had shown a takeover", a.takenAt.Seconds())
 	}
 	if a.unsure = !a.saved; a.unsure {
 		a.started, a.taken, a.mode = a.started && m.Started, false, ""
+	} else if !t.pilot.present && !a.taken {
+		a.unsure, a.mode = true, "" // with no pilot, whatever mode it finds is nobody's takeover
 	}
 }
 

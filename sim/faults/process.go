@@ -41,7 +41,7 @@ func (t *trial) kill(downFor time.Duration) {
 	}
 }
 
-// restore opens the survey as `run` does, and holds it against the dead process.
+// restore opens the survey with the whole check that `run` defers, and holds it against the dead process.
 func (t *trial) restore() (*node.Worker, loop.Memory) {
 	file, err := survey.Resume(t.disk.Path())
 	if err != nil {

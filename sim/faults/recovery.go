@@ -87,7 +87,10 @@ func (r *recovery) note(t *trial, record survey.Record) {
 		stopped := t.has(Stop) && (w.mode == autopilot.Surface || w.depth <= 1.5)
 		// After a gap it may leave the vehicle to a pilot who could have taken it meanwhile.
 		deferred := w.pilot && t.flight.Core.Now()-w.resumedAt < 10*time.Second
-		if a.started && !a.taken && t.pilot.touchedAt == 0 && !a.unsure && !stopped && !w.rebooted && !deferred {
+		truth := t.world.Vehicle.Truth()
+		untouched := a.started && !a.taken && t.pilot.touchedAt == 0 && !stopped && !w.rebooted
+		stranded := !w.pilot && !w.failsafe && truth.Armed && truth.Mode != autopilot.Surface && w.depth > 1.5
+		if t.untouched = t.untouched || untouched && truth.Mode == autopilot.Guided; untouched && (stranded || !a.unsure && !deferred) {
 			t.violate(Recovery, "it let go of a vehicle that nobody had taken, %.1f m down in %s: %s", w.depth, w.mode, c.Reason)
 		}
 	}
@@ -111,12 +114,15 @@ func (t *trial) checkRecovery() {
 	}
 	now := t.flight.Core.Now()
 	guided, steering := w.mode == autopilot.Guided, t.flight.Core.Loop.Memory().Phase == survey.Steering
+	// A new process may first listen for a pilot, if the mode is not the one in its file.
+	stage := t.flight.Core.Loop.Memory().Stage
+	sure := guided == (stage == "" || stage == survey.Returning) || !t.authority.unsure || w.heard > 11
 	gauged := m.Reserve > 0 && w.percent >= 0
 	allow(7, runaway, guided && w.disowned)
-	allow(3, leaking, guided && now-w.leakAt < 30*time.Second)
-	allow(3, empty, guided && gauged && w.percent <= m.Reserve/2)
+	allow(3, leaking, sure && guided && now-w.leakAt < 30*time.Second)
+	allow(3, empty, sure && guided && gauged && w.percent <= m.Reserve/2)
 	allow(25, hanging, w.mode == autopilot.AltHold && w.depth > 1.5)
-	allow(3, reserve, steering && gauged && w.percent <= m.Reserve)
+	allow(3, reserve, sure && steering && gauged && w.percent <= m.Reserve)
 	if !guided || !w.placed || !r.spent.begun {
 		return
 	}

@@ -75,11 +75,12 @@ const (
 	Grounded   = "touched the seabed, sinking or where the chart was wrong"
 	Strayed    = "touched the seabed otherwise"
 	Unknowing  = "commanded after a takeover that it did not see or could not record"
+	Untouched  = "released in GUIDED, though no pilot had touched it"
 	homeWithin = 25.0 // metres
 )
 
 // Outcomes lists them. A flight has one of the first five.
-var Outcomes = []string{Recovered, Afloat, Piloted, Disarmed, Abandoned, Grounded, Strayed, Unknowing}
+var Outcomes = []string{Recovered, Afloat, Piloted, Disarmed, Abandoned, Grounded, Strayed, Unknowing, Untouched}
 
 // Result is what one seed did.
 type Result struct {
@@ -92,7 +93,7 @@ type Result struct {
 	End       string     `json:"end_reason"`
 	Outcomes  []string   `json:"outcomes"`
 
-	unseen bool
+	unseen, untouched bool
 }
 
 // sumUp looks at the truth, once the flight is over.
@@ -116,6 +117,9 @@ func (t *trial) sumUp() {
 		t.Outcomes = append(t.Outcomes, Grounded)
 	} else if t.world.Grounded > 0 {
 		t.Outcomes = append(t.Outcomes, Strayed)
+	}
+	if t.untouched {
+		t.Outcomes = append(t.Outcomes, Untouched)
 	}
 	if t.unseen {
 		t.Outcomes = append(t.Outcomes, Unknowing)

@@ -173,10 +173,7 @@ func (t *trial) awaited() bool {
 	return false
 }
 
-func (t *trial) commanding() bool {
-	phase := t.flight.Core.Loop.Memory().Phase
-	return phase == survey.Steering || phase == survey.Recovering
-}
+func (t *trial) commanding() bool { return t.flight.Core.Loop.Memory().Commanding() }
 
 // due reports that the fault at some place in the schedule is to strike now.
 func (t *trial) due(i int) bool {

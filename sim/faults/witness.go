@@ -22,6 +22,8 @@ type witness struct {
 	kind    autopilot.Kind
 
 	beats     int // heartbeats in this step
+	heard     int // and in all
+	failsafe  bool
 	beatAt    time.Duration
 	resumedAt time.Duration // the first after a silence
 	mode      autopilot.Mode
@@ -67,8 +69,9 @@ func (t *trial) hear(data []byte) {
 				w.resumedAt = now
 				clear(t.recovery.overdue) // it could do nothing meanwhile
 			}
-			w.beats, w.beatAt = w.beats+1, now
+			w.beats, w.heard, w.beatAt = w.beats+1, w.heard+1, now
 			w.mode, w.armed = w.kind.Mode(m.CustomMode), m.BaseMode&common.MAV_MODE_FLAG_SAFETY_ARMED != 0
+			w.failsafe = m.SystemStatus == common.MAV_STATE_CRITICAL
 			t.authority.shown(t)
 		case *ardupilotmega.MessageEkfStatusReport:
 			w.vouched = m.Flags&(ardupilotmega.EKF_POS_HORIZ_REL|ardupilotmega.EKF_POS_HORIZ_ABS) != 0 && m.Flags&ardupilotmega.EKF_CONST_POS_MODE == 0
