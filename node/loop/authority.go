@@ -88,7 +88,7 @@ func (l *Loop) expectedMode() bool {
 		}
 		return !r.leftGuided || r.resuming.within(l.now, patience)
 	case Surface:
-		return stage == survey.Surfacing || stage == survey.Ascending && r.surfaceDue
+		return stage == survey.Surfacing || stage == survey.Ascending && (r.surfaceDue || r.surfaceAt.within(l.now, patience))
 	case Hold:
 		r.surfaceDue = false
 		// SURFACE ends in this mode, but only near the surface.

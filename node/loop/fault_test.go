@@ -108,7 +108,7 @@ func TestAnAscentDoesNotTakeUpAgainAfterThePilotsSurface(t *testing.T) {
 
 func TestASurfaceThatIsGrantedLateIsNoTakeover(t *testing.T) {
 	here := at(cell(5, 6), 8)
-	r := underway(t).send(Leak{}).wait(5, ready, here).send(in(Surface), here, in(Hold)).wait(2, in(Hold), here)
+	r := underway(t).send(Leak{}).wait(5, ready, here).send(in(Surface), here, in(Hold), in(Surface)).wait(2, in(Hold), here)
 	if r.wantPhase(survey.Recovering, Leaking); len(all[Ascend](r)) == 0 {
 		t.Error("it is left at its depth")
 	}

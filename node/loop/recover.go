@@ -26,6 +26,7 @@ type recovery struct {
 	asked      int // times for SURFACE
 	leftGuided bool
 	surfaceDue bool   // SURFACE was given up on, and may yet be granted
+	surfaceAt  moment // when it was last asked for: that request may arrive after later ones
 	resuming   moment // when GUIDED was last asked for again
 	stopping   moment
 }
@@ -76,7 +77,7 @@ func (l *Loop) hold() string {
 
 func (l *Loop) leaveGuided(stage survey.Stage, reason string) {
 	was := l.recovery
-	l.recovery = recovery{since: l.now, stopping: was.stopping, surfaceDue: was.asked > 0}
+	l.recovery = recovery{since: l.now, stopping: was.stopping, surfaceDue: was.asked > 0, surfaceAt: was.surfaceAt}
 	if l.memory.Stage == survey.Holding {
 		// A request for GUIDED may yet be granted. Without one, GUIDED is still the pilot's.
 		l.recovery.resuming, l.recovery.leftGuided = was.resuming, was.leftGuided
@@ -122,6 +123,7 @@ func (l *Loop) recover() {
 	case v.Mode == Guided && surfacing:
 		if l.repeat(SetMode{Surface}) {
 			r.asked++
+			r.surfaceAt.set(l.now)
 		}
 	case v.Mode == Guided:
 		l.repeat(SetMode{Hold})

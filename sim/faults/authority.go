@@ -50,7 +50,8 @@ func (a *authority) shown(t *trial) {
 		a.mode, a.saved = w.mode, false
 	}
 	for mode, at := range a.asked {
-		if mode == w.mode || now-at > granting {
+		// SURFACE is asked for again and again, and a later request may yet arrive.
+		if mode == w.mode && mode != autopilot.Surface || now-at > granting {
 			delete(a.asked, mode)
 		}
 	}
