@@ -149,3 +149,9 @@ func TestARestartBringsUpASubInAltHoldThatNobodyClaims(t *testing.T) {
 		r.wantPhase(survey.Released, ChangedUnseen)
 	}
 }
+
+func TestALegTakenUpAtARestartSoonGivesWayToAPlan(t *testing.T) {
+	going := at(cell(5, 7), 8)
+	going.Velocity.Y = -1
+	one[Plan](restarted(underway(t)).send(ready, going, Answer{true}).hover(16, Guided, cell(5, 7)))
+}

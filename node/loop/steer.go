@@ -54,9 +54,10 @@ type flight struct {
 	nearest  float64
 	nearedAt time.Duration
 
-	rested moment // held by an order, with budget to spare
-	halted moment // at a stop, for a spectrum
-	fixing moment // coming up, or at the surface, for a fix
+	resumed moment // the route is only the last process's leg
+	rested  moment // held by an order, with budget to spare
+	halted  moment // at a stop, for a spectrum
+	fixing  moment // coming up, or at the surface, for a fix
 }
 
 // drop forgets the route, and any answer still to come from the planner.
@@ -69,6 +70,9 @@ func (l *Loop) steer() {
 	f := &l.flight
 	if !l.vehicle.fixed(l.now) || l.unseen.strayed.ever {
 		return
+	}
+	if f.resumed.before(l.now, stallLimit/2) {
+		f.drop() // no plan stands behind it, so nothing holds it to the budget
 	}
 	if f.trial {
 		l.watchTrial()
@@ -89,6 +93,7 @@ func (l *Loop) steer() {
 	case f.planned:
 		l.setOut()
 	case l.resumesLeg():
+		f.resumed.set(l.now)
 		f.route, f.planned = []geo.XY{l.site.Grid.Project(*l.memory.Target)}, true
 		l.setOut()
 	case !f.asked.ever:

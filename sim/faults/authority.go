@@ -50,8 +50,8 @@ func (a *authority) shown(t *trial) {
 		a.mode, a.saved = w.mode, false
 	}
 	for mode, at := range a.asked {
-		// SURFACE is asked for again and again, and a later request may yet arrive.
-		if mode == w.mode && mode != autopilot.Surface || now-at > granting {
+		// The ways up are asked for again and again, and may be granted or shown out of order.
+		if mode == w.mode && mode == autopilot.Guided || now-at > granting {
 			delete(a.asked, mode)
 		}
 	}
