@@ -62,7 +62,7 @@ func (s *session) openFolder(o *Options, boot string) error {
 func (s *session) goesOn(from []string, sameBoot bool) bool {
 	m := &s.memory
 	switch {
-	case s.commanding():
+	case s.memory.Commanding():
 		return true
 	case m.Phase == survey.Finished, m.Alerts[loop.Forgot] > 0 && s.amends == nil, slices.ContainsFunc(from, s.worker.lacks):
 		return false

@@ -86,7 +86,7 @@ func (s *session) open(o Options) error {
 		s.file = f
 		err = s.resume(o)
 	}
-	if err == nil && (!o.hurried || !s.commanding()) {
+	if err == nil && (!o.hurried || !s.memory.Commanding()) {
 		err = f.Check()
 	}
 	if errors.Is(err, survey.ErrDamaged) || errors.Is(err, survey.ErrNotSurvey) {
@@ -95,10 +95,6 @@ func (s *session) open(o Options) error {
 		}
 	}
 	return err
-}
-
-func (s *session) commanding() bool {
-	return s.memory.Phase == survey.Steering || s.memory.Phase == survey.Recovering
 }
 
 func (s *session) addCamera(o Options, mission survey.Mission) (err error) {

@@ -163,7 +163,7 @@ func run(ctx context.Context, o Options, do func(*Worker, loop.Job) loop.Event, 
 // takeUp opens a session to write to. Where a survey cannot go on, its vehicle is seen to first.
 func takeUp(o *Options) (*session, error) {
 	s, err := openSession(o)
-	if err == nil && s.file != nil && (!o.hurried || !s.commanding()) {
+	if err == nil && s.file != nil && (!o.hurried || !s.memory.Commanding()) {
 		if err = s.file.Reopen(); err != nil {
 			s.file.Close()
 		}

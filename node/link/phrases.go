@@ -28,6 +28,8 @@ var phrases = []string{
 	loop.Late, loop.PositionStale, loop.SwimBegun, loop.Turned, loop.HeldTooLong,
 	// The survey file's.
 	loop.Unrecorded, loop.Forgot,
+	// Reasons for a phase, after a restart.
+	loop.OffItsLeg, loop.Unclaimed,
 }
 
 var (

@@ -23,7 +23,7 @@ func (l *Loop) enter(phase survey.Phase, stage survey.Stage, reason string) {
 	}
 	l.keep(&survey.PhaseChange{Phase: phase, Stage: stage, Reason: reason, At: l.vehicle.at})
 	l.flight.drop()
-	l.unseen.strayed = moment{}
+	l.unseen.strayed, l.unseen.doubted = moment{}, nil
 	l.refuseLook(Overtaken)
 	switch phase {
 	case survey.Finished:
@@ -54,7 +54,9 @@ func (l *Loop) watchAuthority() {
 		l.release(Disarmed)
 	case l.takenUnseen():
 		l.release(OffItsLeg)
-	case l.expectedMode():
+	case l.flying() && v.Mode == Hold && l.recovery.holdAt.within(l.now, echoLasts):
+		l.leaveGuided(survey.Holding, PositionLost) // its own request, overtaken by that for GUIDED
+	case !l.changedInDoubt() && l.expectedMode():
 		l.inCharge = l.inCharge || v.Mode != Hold || v.sounded.ever // its depth may yet say otherwise
 		if !l.flying() && v.Mode != Guided && !l.memory.Obeyed && !l.recovery.resuming.within(l.now, patience) {
 			l.restate(true)

@@ -114,6 +114,19 @@ func TestASurfaceThatIsGrantedLateIsNoTakeover(t *testing.T) {
 	}
 }
 
+func TestAnAltHoldThatIsGrantedLateIsNoTakeover(t *testing.T) {
+	here := at(cell(5, 6), 8)
+	regained := func() *rig {
+		r := underway(t).send(Position{Depth: 8}, in(Hold)).wait(3, in(Hold), here).send(ready, here)
+		r.wantPhase(survey.Steering, "position regained")
+		return r
+	}
+	r := regained().send(in(Hold))
+	r.wantPhase(survey.Recovering, PositionLost)
+	r.send(here, ready).wantPhase(survey.Steering, "position regained")
+	regained().wait(4, ready, here).send(in(Hold)).wantPhase(survey.Released, TakenOver)
+}
+
 func TestTheWayHomeIsNoTrialOfThePaceOnceTimeIsShort(t *testing.T) {
 	r := underway(t)
 	r.loop.mission.Time = 200 * time.Second
@@ -143,6 +156,10 @@ func TestARestartBringsUpASubInAltHoldThatNobodyClaims(t *testing.T) {
 	if r.wantPhase(survey.Recovering, Unclaimed); len(all[Ascend](r)) == 0 {
 		t.Error("it is left at its depth")
 	}
+	// A pilot who hands back meanwhile has still taken it.
+	r = found().send(ready, deep)
+	r.quiet()
+	r.send(Pilot{}).wantPhase(survey.Released, ChangedUnseen)
 	for _, sign := range []Event{Pilot{}, Order{Verb: survey.Hold}, at(cell(5, 6), 0.2), in(OtherMode)} {
 		r = found().send(sign)
 		r.quiet()

@@ -15,6 +15,8 @@ const (
 	// one must then be good.
 	holdFor = 15 * time.Second
 	steady  = 2 * time.Second
+	// echoLasts is how long a request for a mode may take to show: a heartbeat's wait more than its answer's.
+	echoLasts = patience + time.Second
 	// retries is how often a remedy is tried before a stronger one.
 	retries = 3
 )
@@ -27,6 +29,7 @@ type recovery struct {
 	leftGuided bool
 	surfaceDue bool   // SURFACE was given up on, and may yet be granted
 	surfaceAt  moment // when it was last asked for: that request may arrive after later ones
+	holdAt     moment // likewise, for ALT_HOLD while waiting for a position
 	resuming   moment // when GUIDED was last asked for again
 	stopping   moment
 }
@@ -77,7 +80,7 @@ func (l *Loop) hold() string {
 
 func (l *Loop) leaveGuided(stage survey.Stage, reason string) {
 	was := l.recovery
-	l.recovery = recovery{since: l.now, stopping: was.stopping, surfaceDue: was.asked > 0, surfaceAt: was.surfaceAt}
+	l.recovery = recovery{since: l.now, stopping: was.stopping, surfaceDue: was.asked > 0, surfaceAt: was.surfaceAt, holdAt: was.holdAt}
 	if l.memory.Stage == survey.Holding {
 		// A request for GUIDED may yet be granted. Without one, GUIDED is still the pilot's.
 		l.recovery.resuming, l.recovery.leftGuided = was.resuming, was.leftGuided
@@ -144,7 +147,9 @@ func (l *Loop) awaitPosition() {
 	case waited > holdFor+patience, waited > holdFor && !v.sound.ever:
 		l.surface(PositionLost)
 	case v.Mode == Guided:
-		l.repeat(SetMode{Hold})
+		if l.repeat(SetMode{Hold}) {
+			r.holdAt.set(l.now)
+		}
 	case v.sound.before(l.now, steady) && v.fixed(l.now):
 		if l.repeat(SetMode{Guided}) {
 			if r.resuming.set(l.now); m.Obeyed {

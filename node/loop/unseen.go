@@ -28,6 +28,7 @@ type unseen struct {
 	beats int // of the autopilot's, in this process
 	// doubting says that in this step the vehicle may be a pilot's, so nothing may act.
 	doubting bool
+	doubted  *Mode // that first raised the doubt
 }
 
 // unclaimed reports that a new process has found a sub below the surface, in a
@@ -38,8 +39,18 @@ func (l *Loop) unclaimed() bool {
 	return v.Kind == Sub && (v.Mode == Hold || v.Mode == Guided) && !l.unseen.pilot.ever && (!v.sounded.ever || v.depth > handover)
 }
 
+// changedInDoubt reports that the mode has changed while the node listened for a
+// pilot. Though it be the mode that the node expected, that settles nothing.
+func (l *Loop) changedInDoubt() bool {
+	v, doubted := &l.vehicle, l.unseen.doubted
+	return doubted != nil && *doubted != v.Mode && (v.Mode == Hold || v.Mode == Guided && !v.lost(l.now))
+}
+
 // reclaim listens for a pilot, and then takes the vehicle up.
 func (l *Loop) reclaim() {
+	if l.unseen.doubted == nil {
+		l.unseen.doubted = new(l.vehicle.Mode)
+	}
 	if l.unseen.doubting = l.unseen.beats <= listenBeats; !l.unseen.doubting {
 		l.inCharge, l.recovery = true, recovery{since: l.now, stopping: l.recovery.stopping}
 		l.enter(survey.Recovering, survey.Ascending, Unclaimed)

@@ -51,7 +51,7 @@ func (a *authority) shown(t *trial) {
 	}
 	for mode, at := range a.asked {
 		// The ways up are asked for again and again, and may be granted or shown out of order.
-		if mode == w.mode && mode == autopilot.Guided || now-at > granting {
+		if mode == autopilot.Guided && w.mode == autopilot.Guided || now-at > granting {
 			delete(a.asked, mode)
 		}
 	}

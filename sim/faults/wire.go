@@ -40,13 +40,15 @@ func (l *lane) deliver(now time.Duration, to func([]byte)) {
 
 // connect signs the link if the date is to jump, as nothing else onboard reads it.
 func (t *trial) connect() {
+	t.pilot.out = mavlink.NewEncoder(255, 190)
 	if t.has(Date) {
 		key, launch := &mavlink.Key{1}, time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-		t.world.Vehicle.Sign(key, func() time.Time { return launch.Add(t.world.Now) })
-		t.flight.Link = autopilot.Options{Key: key, Clock: func() time.Time { return launch.Add(t.world.Now + t.wire.date) }}
+		date := func() time.Time { return launch.Add(t.world.Now) }
+		t.world.Vehicle.Sign(key, date)
+		// A ground station has the true date, and follows a later one that it hears.
+		t.pilot.out.Signer = mavlink.NewSigner(key, func() time.Time { return date().Add(max(0, t.wire.date)) })
+		t.flight.Link = autopilot.Options{Key: key, Clock: func() time.Time { return date().Add(t.wire.date) }}
 	}
-	t.pilot.out = mavlink.NewEncoder(255, 190)
-	t.pilot.out.Signer = t.signer()
 }
 
 func (t *trial) signer() *mavlink.Signer {
