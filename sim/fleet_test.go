@@ -130,14 +130,18 @@ func TestNoSampleIsLostOrCountedTwice(t *testing.T) {
 
 	t.Run("over three days", func(t *testing.T) {
 		second := flown(t, scene, sim.Company{Vehicles: 2, BitRate: 100, From: paths}, 300)
-		third := flown(t, scene, sim.Company{Vehicles: 1, From: second}, 300)
+		third := flown(t, scene, sim.Company{Vehicles: 1, From: second}, 450) // far enough to leave the first day's water
 		every := slices.Concat(third, paths, second)
 		want := rawTally(t, every...)
 		if !exported(t, every...).within(1e-9, want) || !exported(t, paths[1], third[0]).within(1e-9, want) {
 			t.Error("the days do not add up")
 		}
-		if again := len(all) + len(rawTally(t, third...)) - len(rawTally(t, append(third, paths...)...)); again > len(rawTally(t, third...))/2 {
-			t.Errorf("the third day passed %d cells of the first again", again)
+		repeats := func(day []string) int {
+			return len(all) + len(rawTally(t, day...)) - len(rawTally(t, slices.Concat(day, paths)...))
+		}
+		again, unaware := repeats(third), repeats(flown(t, scene, sim.Company{Vehicles: 1}, 450))
+		if 2*again > min(unaware, len(rawTally(t, third...))) {
+			t.Errorf("the third day passed %d cells of the first again, and %d with no --from", again, unaware)
 		}
 		for _, path := range every[1:] {
 			must(0, os.Remove(path))
