@@ -4,8 +4,8 @@ export CGO_ENABLED := 0
 # The public data that some tests and the benchmarks read.
 export REEFNODE_DATA ?= $(abspath ../shared/data)
 
-# For bench: a Python with NumPy, SciPy, scikit-learn, pandas and rasterio, and
-# which measurements to run (all, if empty).
+# For bench: a Python with the peers that docs/development.md lists, and which
+# measurements to run (all, if empty).
 PYTHON ?= python3
 ONLY ?=
 

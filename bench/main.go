@@ -15,7 +15,7 @@ import (
 
 var (
 	dataDir   = flag.String("data", "../../shared/data", "folder of the public data")
-	python    = flag.String("python", "python3", "a Python with NumPy, SciPy, scikit-learn, threadpoolctl, pandas, rasterio and onnxruntime")
+	python    = flag.String("python", "python3", "a Python with scikit-learn, pandas, rasterio, onnx, onnxruntime and PyTorch")
 	binary    = flag.String("reefnode", "../bin/reefnode", "the binary to time")
 	draws     = flag.Int("draws", 40, "random draws to average; half as many surveys")
 	starts    = flag.Int("starts", 49, "starts of each study")

@@ -75,7 +75,8 @@ func soak() {
 					p.megabytes, p.goroutines, p.written = megabytes(run.Process.Pid, "VmRSS"), figure(line, "goroutines"), figure(proc(run.Process.Pid, "io"), "write_bytes")
 					p.meanStep, p.longestStep, p.commits = figure(line, "steps.mean_us"), figure(line, "steps.longest_us"), p.commits+figure(line, "commits.count")
 					pulses[i] = append(pulses[i], p)
-					fmt.Fprintf(os.Stderr, "%.1f h: %.0f MB; %s\n", p.hours, p.megabytes, line[strings.Index(line, "steps"):])
+					_, load, _ := strings.Cut(line, "msg=load ")
+					fmt.Fprintf(os.Stderr, "%.1f h: %.0f MB; %s\n", p.hours, p.megabytes, load)
 				}
 			}
 		})

@@ -104,7 +104,11 @@ func parse(args []string) error {
 	} else if err != nil {
 		return err
 	}
-	return errors.Join(c.ValidateArgs(c.Flags().Args()), c.ValidateRequiredFlags(), c.ValidateFlagGroups())
+	// --faults waives some required flags as it is checked.
+	if err = c.ValidateArgs(c.Flags().Args()); err == nil && c.Flags().Changed("faults") {
+		err = c.PreRunE(c, c.Flags().Args())
+	}
+	return errors.Join(err, c.ValidateRequiredFlags(), c.ValidateFlagGroups())
 }
 
 func perform(t *testing.T, dir string, scene sim.Scene, args []string) {
