@@ -63,7 +63,7 @@ func (l *Loop) watchAuthority() {
 		}
 	case v.Failsafe:
 		l.release(Failsafe)
-	case !l.inCharge && l.unclaimed():
+	case (!l.inCharge || l.unseen.mayBeInherited()) && l.unclaimed():
 		l.reclaim()
 	case !l.inCharge:
 		l.release(ChangedUnseen)

@@ -156,6 +156,8 @@ func TestARestartBringsUpASubInAltHoldThatNobodyClaims(t *testing.T) {
 	if r.wantPhase(survey.Recovering, Unclaimed); len(all[Ascend](r)) == 0 {
 		t.Error("it is left at its depth")
 	}
+	// The last process's request may arrive only after this one has seen GUIDED.
+	restarted(underway(t)).send(ready, deep, in(Hold)).wait(6, in(Hold), deep).wantPhase(survey.Recovering, Unclaimed)
 	// A pilot who hands back meanwhile has still taken it.
 	r = found().send(ready, deep)
 	r.quiet()

@@ -109,6 +109,7 @@ func New(s *site.Site, m survey.Mission, memory Memory, o Options) *Loop {
 	l.vehicle = vehicleAt(s.Grid, &memory)
 	l.sensor.heardAt, l.recovery.since, l.pace.guess = l.now, l.now, memory.Pace
 	l.photos.seenAt, l.heldAt, l.recovery.leftGuided = l.now, l.now, memory.Obeyed
+	l.unseen.inherited = memory.Commanding()
 	l.recovery.surfaceDue = !memory.Obeyed
 	if s.Chart != nil {
 		l.seabed.base, l.motion = ChartAtLowWater(s.Chart, m), VehicleOf(s, m)

@@ -25,10 +25,18 @@ type unseen struct {
 	strayed  moment // when the vehicle was then found off its leg
 	pilot    moment // a ground station's last heartbeat
 
-	beats int // of the autopilot's, in this process
+	inherited bool // this process began with the vehicle under the last one's command
+	beats     int  // of the autopilot's, in this process
 	// doubting says that in this step the vehicle may be a pilot's, so nothing may act.
 	doubting bool
 	doubted  *Mode // that first raised the doubt
+}
+
+// mayBeInherited reports that a change of mode may be one that the last process
+// asked for, and that was still on its way when this one first looked.
+func (u *unseen) mayBeInherited() bool {
+	const inFlight = 3 // heartbeats
+	return u.inherited && u.beats <= inFlight || u.doubted != nil
 }
 
 // unclaimed reports that a new process has found a sub below the surface, in a
